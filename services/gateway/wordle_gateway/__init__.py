@@ -1,0 +1,1 @@
+"""The gateway: sockets, HTTP and the fan-out of events."""

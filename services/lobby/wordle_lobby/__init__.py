@@ -1,0 +1,1 @@
+"""The lobby service: queues, private rooms and seats."""

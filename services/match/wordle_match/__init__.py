@@ -1,0 +1,1 @@
+"""The match service: rounds, duels, clocks and bots."""

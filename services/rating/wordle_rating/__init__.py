@@ -1,0 +1,1 @@
+"""The rating service: the ledger and the leaderboard."""

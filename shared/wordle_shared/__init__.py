@@ -1,0 +1,1 @@
+"""What the services have in common: the game, its words, and the stream runtime."""

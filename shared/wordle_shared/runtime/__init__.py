@@ -1,0 +1,1 @@
+"""The one loop under lobby, match and rating: lease, read, decide, commit."""

@@ -1,0 +1,73 @@
+"""The one seam between the services and Redis: commands, scripts and sharded channels.
+
+Everything above it runs unchanged on a real Redis and in the simulation.
+"""
+
+import asyncio
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Protocol
+
+Arg = str | bytes | int
+
+
+class UnavailableError(Exception):
+    """Redis is away, full, loading or failing over. A write may or may not have happened."""
+
+
+@dataclass(frozen=True)
+class Script:
+    """Lua source. All keys and channels that one call touches share a hash tag."""
+
+    source: str
+
+    @cached_property
+    def sha(self) -> str:
+        return hashlib.sha1(self.source.encode(), usedforsecurity=False).hexdigest()
+
+
+class Listener(Protocol):
+    """Sharded channels (SSUBSCRIBE), kept subscribed through reconnects and slot moves."""
+
+    def subscribe(self, channel: str, on_message: Callable[[bytes], None]) -> asyncio.Future[None]:
+        """Listen, with one callback a channel.
+
+        The future is done once Redis has confirmed. It fails with `UnavailableError` if Redis
+        is away; the channel is then still wanted, and `on_gap` reports when it is live.
+        """
+
+    def unsubscribe(self, channel: str) -> None:
+        """Stop at once: the callback is not called again."""
+
+    @property
+    def connected(self) -> bool:
+        """Whether every wanted channel's connection is up."""
+
+    async def close(self) -> None: ...
+
+
+class Store(Protocol):
+    """Calls made in one turn of the event loop travel together, and are never sent twice.
+
+    Replies have RESP2's raw shapes: bytes, integers, None and lists. Every future ends within
+    a few seconds, with the reply or `UnavailableError`; cancelling one is safe.
+    """
+
+    @property
+    def waits_for_replicas(self) -> bool:
+        """Whether a `durable` script is answered only once replicas have its writes."""
+
+    def call(self, command: str, *args: Arg) -> asyncio.Future[Any]:
+        """Run a command whose first argument is its key or channel, or one with no key."""
+
+    def script(
+        self, script: Script, keys: Sequence[str], args: Sequence[Arg], *, durable: bool = False
+    ) -> asyncio.Future[Any]:
+        """Run a script on the server of `keys[0]`, loading it if need be."""
+
+    def listener(self, on_gap: Callable[[], None]) -> Listener:
+        """`on_gap` is called when messages may have been missed, once channels are live again."""
+
+    async def close(self) -> None: ...
