@@ -1,0 +1,42 @@
+"""The three levels, and which of them a table of humans meets."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Level:
+    rating: int  # measured by bench/bots.py; measure again after changing anything below
+    heeds_green: float  # the chance that a move respects a given green tile
+    heeds_letter: float  # the same for what yellow and grey tiles say of a given letter
+    looks_ahead: bool = False
+
+
+LEVELS = {
+    "easy": Level(rating=850, heeds_green=0.8, heeds_letter=0.35),
+    "medium": Level(rating=1000, heeds_green=1.0, heeds_letter=0.6),
+    "hard": Level(rating=1200, heeds_green=1.0, heeds_letter=1.0, looks_ahead=True),
+}
+RATINGS: Mapping[str, int] = {name: level.rating for name, level in LEVELS.items()}
+
+_FIRST_RATING = 1000
+_SETTLED_AFTER = 5  # tournaments
+_NEWCOMER_HANDICAP = 100
+
+
+def pick_levels(humans: Sequence[tuple[int, int]], count: int) -> list[str]:
+    """Levels for `count` bots, weakest first, given each human's (rating, played).
+
+    The bots' mean rating is as near to the humans' as two neighbouring levels can make it.
+    """
+    strengths = [_strength(rating, played) for rating, played in humans] or [_FIRST_RATING]
+    target = sum(strengths) / len(strengths)
+    weaker, stronger = ("easy", "medium") if target < RATINGS["medium"] else ("medium", "hard")
+    share = (target - RATINGS[weaker]) / (RATINGS[stronger] - RATINGS[weaker])
+    strong = round(count * min(1, max(0, share)))
+    return [weaker] * (count - strong) + [stronger] * strong
+
+
+def _strength(rating: int, played: int) -> float:
+    """A newcomer's 1000 says nothing yet, and they are still learning the shared board."""
+    return rating - _NEWCOMER_HANDICAP * max(0, 1 - played / _SETTLED_AFTER)

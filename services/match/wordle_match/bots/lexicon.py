@@ -1,0 +1,77 @@
+"""Words of one length as bit sets, so that applying a clue to all of them is one AND."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from wordle_shared.game.colors import GREEN, GREY
+
+
+class Lexicon:
+    """A set of its words is an int, in which bit i stands for `words[i]`."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self.words = words
+        self.everything = (1 << len(words)) - 1
+        placed: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
+        counted: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
+        for index, word in enumerate(words):
+            for position, letter in enumerate(word):
+                placed[letter, position].append(index)
+                counted[letter, word.count(letter, 0, position + 1)].append(index)
+        self._placed = {key: self._set_of(indices) for key, indices in placed.items()}
+        self._at_least = {key: self._set_of(indices) for key, indices in counted.items()}
+
+    def _set_of(self, indices: Iterable[int]) -> int:
+        bits = bytearray(len(self.words) // 8 + 1)
+        for index in indices:
+            bits[index >> 3] |= 1 << (index & 7)
+        return int.from_bytes(bits, "little")
+
+    def only(self, word: str) -> int:
+        """The set of this word alone; empty if the lexicon lacks it."""
+        found = self.everything
+        for position, letter in enumerate(word):
+            found &= self._placed.get((letter, position), 0)
+        return found
+
+    def clues(self, rows: Iterable[tuple[str, str]]) -> tuple[list[int], list[int]]:
+        """The words that fit each green tile, and those that fit the rest of each letter's story.
+
+        The words in all of these sets are exactly those that would have given these colours.
+        """
+        greens: dict[int, int] = {}
+        letters: dict[str, int] = {}
+        for word, colors in rows:
+            lit = [letter for letter, color in zip(word, colors, strict=True) if color != GREY]
+            for position, letter in enumerate(word):
+                here = self._placed.get((letter, position), 0)
+                if colors[position] == GREEN:
+                    greens[position] = here
+                    continue
+                fitting = letters.get(letter, self.everything) & ~here
+                if copies := lit.count(letter):
+                    fitting &= self._at_least.get((letter, copies), 0)
+                if colors[position] == GREY:
+                    fitting &= ~self._at_least.get((letter, copies + 1), 0)
+                letters[letter] = fitting
+        return list(greens.values()), list(letters.values())
+
+    def pick(self, among: int, number: int) -> str:
+        """One word of a set that is not empty, each as likely as another for a random number."""
+        rank = number % among.bit_count()
+        low, high = 0, among.bit_length()
+        while high - low > 1:
+            middle = (low + high) // 2
+            if (among >> middle).bit_count() > rank:
+                low = middle
+            else:
+                high = middle
+        return self.words[low]
+
+    def members(self, among: int) -> list[str]:
+        words = []
+        while among:
+            index = among.bit_length() - 1
+            words.append(self.words[index])
+            among ^= 1 << index
+        return words

@@ -1,0 +1,71 @@
+"""An operator's list files. Warnings give line numbers, never a line: it may be a secret."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import structlog
+
+from wordle_shared.errors import UserError
+from wordle_shared.words.encoding import decode_text
+
+SHORTEST, LONGEST = 2, 32
+MAX_FILE_MIB = 64
+
+# What surrounds a spreadsheet's lone cell: empty columns, stray byte-order marks, DOS's ^Z.
+_PADDING = " \t,;|\xa0\u200b\u200e\u200f\u2060\ufeff\x1a"
+_QUOTED = re.compile(r"""=?"(.*)"|'(.*)'|“(.*)”""")
+_HEADINGS = frozenset({"word", "words", "secret", "secrets", "accepted", "ord"})
+_LINES_SHOWN = 10
+
+log = structlog.get_logger()
+
+
+def read_text(path: Path) -> str:
+    try:
+        if not path.is_file():
+            raise UserError(f"{path} is not a file")
+        with path.open("rb") as file:
+            data = file.read((MAX_FILE_MIB << 20) + 1)
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > MAX_FILE_MIB << 20:
+        raise UserError(f"{path} is over {MAX_FILE_MIB} MiB")
+    return decode_text(data, str(path))
+
+
+def read_words(
+    path: Path, normalise: Callable[[str], str], spells: Callable[[str], bool]
+) -> list[str]:
+    """The file's words, one a line. Blank lines are ignored; other lines are warned of."""
+    words: list[str] = []
+    skipped: list[int] = []
+    lines = read_text(path).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    for number, line in enumerate(lines, 1):
+        word = normalise(line if line.isalpha() else _cell(line))
+        if SHORTEST <= len(word) <= LONGEST and spells(word):
+            if not words and word in _HEADINGS:
+                log.warning(
+                    "a line that may be a column heading is played; delete it if it is one",
+                    file=str(path),
+                    line=number,
+                )
+            words.append(word)
+        elif word:
+            skipped.append(number)
+    if skipped:
+        log.warning(
+            f"skipped lines that are not one word of {SHORTEST} to {LONGEST} letters "
+            "of the alphabet",
+            file=str(path),
+            count=len(skipped),
+            lines=skipped[:_LINES_SHOWN],
+        )
+    return words
+
+
+def _cell(line: str) -> str:
+    # A spreadsheet that quotes everything writes an empty column as "".
+    cell = line.replace('""', "").strip().strip(_PADDING)
+    quoted = _QUOTED.fullmatch(cell)
+    return "".join(quoted.groups("")).strip(_PADDING) if quoted else cell
