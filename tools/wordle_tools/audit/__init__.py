@@ -1,0 +1,1 @@
+"""Checking and watching a tournament from its log alone, with no server."""

@@ -1,0 +1,145 @@
+"""Walks a log one event at a time, holding it to its numbering, receipts and order of time."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from .findings import ABSENT, CannotJudge, Damaged, Event, Unsound, show
+from .seed import receipt
+
+EVENT_TYPES = (
+    "guess_made",
+    "duel_started",
+    "duel_ended",
+    "turn_skipped",
+    "round_announced",
+    "player_placed",
+    "player_resigned",
+    "clock_extended",
+    "tournament_started",
+    "tournament_finished",
+)
+LARGEST = 2**53 - 1
+COMPLETE = "A log holds every event, from the start to the finish."
+NUMBERED = "Events count from 1, with none missing, doubled or out of order."
+
+
+class Chain:
+    def __init__(self, events: Iterable[Event], kept: Iterable[tuple[int, str]]) -> None:
+        self._events = iter(events)
+        self.kept: dict[int, list[str]] = {}
+        for seq, kept_receipt in kept:
+            self.kept.setdefault(seq, []).append(kept_receipt)
+        self.event: Event = {}
+        self.seq = 0
+        self.at = 0
+        self.receipt = ""
+        # Both are set from event 1.
+        self.seed = b""
+        self.tournament = ""
+
+    def read(self, wanted: str) -> Event:
+        """Moves to the next event, of which only the number is checked so far."""
+        self.seq += 1
+        try:
+            event = self.event = next(self._events)
+        except StopIteration:
+            raise self.broken(COMPLETE, wanted, "the end of the log: it is cut off") from None
+        except Damaged as damage:
+            raise self.broken(COMPLETE, wanted, str(damage)) from None
+        if type(event) is not dict:
+            raise self.broken("An event is a JSON object.", wanted, show(event))
+        seq = event.get("seq", ABSENT)
+        if seq != self.seq or type(seq) is not int:
+            raise self.broken(NUMBERED, f"event {self.seq}", f"event {show(seq)}")
+        return event
+
+    def check_receipt(self) -> None:
+        try:
+            self.receipt = receipt(self.seed, self.receipt, self.event)
+        except ValueError as fault:
+            rule = "Events hold no floats, and their text is Unicode."
+            raise self.broken(rule, "an event with a canonical form", str(fault)) from None
+        if self.event.get("receipt") != self.receipt:
+            rule = "A receipt covers its event: one of the two changed after it was written."
+            self.expect(rule, "receipt", self.receipt)
+        for kept in self.kept.get(self.seq, ()):
+            if kept != self.receipt:
+                rule = "A log agrees with a kept receipt: this event or an earlier one differs."
+                raise self.broken(rule, f"the kept receipt {kept}", self.receipt)
+
+    def begin_step(self, wanted: str = "another event") -> Event:
+        """Moves to an event that may have a later time."""
+        event = self.read(wanted)
+        self.check_receipt()
+        if event.get("tournament") != self.tournament:
+            self.expect("A log is of one tournament.", "tournament", self.tournament)
+        kind = event.get("type")
+        if kind not in EVENT_TYPES and type(kind) is str:
+            raise CannotJudge(
+                f"event {self.seq} is of the unknown type {show(kind)}: a newer release may know it"
+            )
+        self.at = self.number("Time never runs backwards.", "at", self.at)
+        return event
+
+    def follow(self, kind: str, rule: str) -> None:
+        """Moves to an event that the rules demand in the same step."""
+        at = self.at
+        if self.begin_step(kind).get("type") != kind:
+            self.expect(rule, "type", kind)
+        if self.at != at:
+            self.expect("The events of one step share their time.", "at", at)
+
+    def end(self) -> None:
+        last, self.seq = self.seq, self.seq + 1
+        rule, wanted = "Nothing follows the finish.", "the end of the log"
+        try:
+            extra: Any = next(self._events, ABSENT)
+            starts = type(extra) is dict and extra.get("type") == "tournament_started"
+            if starts and next(self._events, ABSENT) is not ABSENT:
+                raise CannotJudge(
+                    f"two logs joined: a second begins after event {last}. Give each its own file"
+                )
+        except Damaged as damage:
+            raise self.broken(rule, wanted, str(damage)) from None
+        if extra is not ABSENT:
+            raise self.broken(rule, wanted, show(extra))
+        if self.kept and max(self.kept) > last:
+            rule = "A log holds every event that a player has a receipt for."
+            raise self.broken(rule, f"events up to the kept receipt's seq {max(self.kept)}", wanted)
+        self.seq = last
+
+    def expect(self, rule: str, name: str, value: Any) -> None:
+        found = self.event.get(name, ABSENT)
+        if found is not value and not _agrees(value, found):
+            raise self.broken(rule, f"{name} {show(value)}", show(found))
+
+    def number(self, rule: str, name: str, least: int, most: int = LARGEST) -> int:
+        """Reads a field that the rules bound but do not fix."""
+        found = self.event.get(name, ABSENT)
+        if type(found) is int and least <= found <= most:
+            return found
+        raise self.out_of_range(rule, name, found, least, most)
+
+    def out_of_range(self, rule: str, name: str, found: Any, least: int, most: int) -> Unsound:
+        if type(found) is not int:
+            return self.broken(rule, f"{name} to be a whole number", show(found))
+        bound = f"at least {least}" if found < least else f"at most {most}"
+        return self.broken(rule, f"{name} {bound}", show(found))
+
+    def broken(self, rule: str, expected: str, found: str) -> Unsound:
+        return Unsound(self.seq, rule, expected, found)
+
+
+def _agrees(value: Any, found: Any) -> bool:
+    """Equal, types included (true is not 1), but for fields that the rules do not know."""
+    kind = type(value)
+    if type(found) is not kind:
+        return False
+    if kind is dict:
+        for name, item in value.items():  # noqa: SIM110 (a generator doubles the cost)
+            if not _agrees(item, found.get(name, ABSENT)):
+                return False
+        return True
+    if kind is list:
+        return len(value) == len(found) and all(map(_agrees, value, found))
+    return bool(value == found)

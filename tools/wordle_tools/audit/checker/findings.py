@@ -1,0 +1,67 @@
+"""The three things that a check can come to: a proof, a broken rule, or no verdict."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+Event = dict[str, Any]
+ABSENT: Any = object()
+
+
+class Unsound(Exception):
+    """The first event that breaks a rule or is missing."""
+
+    def __init__(self, seq: int, rule: str, expected: str, found: str) -> None:
+        super().__init__(seq, rule, expected, found)
+        self.seq, self.rule, self.expected, self.found = seq, rule, expected, found
+
+    def __str__(self) -> str:
+        return f"seq {self.seq}: expected {self.expected}, found {self.found}. {self.rule}"
+
+
+class CannotJudge(Exception):
+    """Not a log, or one that needs a word list or a newer checker. It accuses nobody."""
+
+
+class Damaged(Exception):
+    """Raised by a source of events in place of one that it cannot read. Says what is there."""
+
+
+@dataclass(frozen=True)
+class Placing:
+    player: str
+    bot: bool
+    rating: int
+    place: int | None
+    delta: int | None
+
+
+@dataclass
+class Proof:
+    """What a sound log was shown to hold."""
+
+    tournament: str
+    word_list: str
+    commitment: str
+    rated: bool
+    aborted: bool = False
+    events: int = 0
+    last_receipt: str = ""
+    kept_up_to: int = 0
+    rounds: int = 0
+    duels: int = 0
+    guesses: int = 0
+    skips: int = 0
+    resignations: int = 0
+    extensions: int = 0
+    extended_ms: int = 0
+    longest_wait_ms: int = 0
+    standings: list[Placing] = field(default_factory=list)
+
+
+def show(value: object) -> str:
+    """A value from a log, as short JSON."""
+    if value is ABSENT:
+        return "(absent)"
+    text = json.dumps(value, ensure_ascii=False, default=repr)
+    return text if len(text) <= 200 else text[:200] + "…"

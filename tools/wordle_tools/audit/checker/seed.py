@@ -1,0 +1,53 @@
+"""All that is keyed with the seed: the draws and the receipts."""
+
+import hmac
+import json
+import re
+from typing import Any
+
+import orjson
+
+from .findings import Event
+
+# Where orjson may stray from RFC 8785: a float, or a key beyond U+FFFF, which sorts otherwise.
+_MAYBE_FLOAT = re.compile(rb":(?:\[|-?[0-9]+[.e])")
+_NOT_BEYOND_FFFF = bytes(range(0xF0))
+
+
+def draw(seed: bytes, label: str) -> int:
+    return int.from_bytes(hmac.digest(seed, b"draw:" + label.encode(), "sha256"), "big")
+
+
+def receipt(seed: bytes, previous: str, event: Event) -> str:
+    """Raises ValueError for an event that has no canonical form."""
+    body = event.copy()
+    body.pop("receipt", None)
+    message = b"receipt:" + previous.encode() + canonical(body)
+    return hmac.digest(seed, message, "sha256").hex()[:32]
+
+
+def canonical(value: Any) -> bytes:
+    """RFC 8785, without floats. `_spell` defines it; orjson is a short cut for plain events."""
+    try:
+        quick = orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
+        if not _MAYBE_FLOAT.search(quick) and (
+            quick.isascii() or not quick.translate(None, _NOT_BEYOND_FFFF)
+        ):
+            return quick
+    except TypeError:
+        pass
+    try:
+        return _spell(value).encode()
+    except UnicodeError:
+        raise ValueError("text that is not valid Unicode") from None
+
+
+def _spell(value: Any) -> str:
+    if isinstance(value, dict):
+        keys = sorted(value, key=lambda key: key.encode("utf-16-be"))
+        return "{" + ",".join(f"{_spell(key)}:{_spell(value[key])}" for key in keys) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(_spell, value)) + "]"
+    if isinstance(value, float):
+        raise ValueError(f"the float {value}")
+    return json.dumps(value, ensure_ascii=False)
