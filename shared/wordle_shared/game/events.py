@@ -1,0 +1,230 @@
+"""The events of a tournament.
+
+An event's plain class holds what everyone may see. `Logged…` adds what the log keeps, and
+`Seen…` what a socket may add.
+"""
+
+from typing import Literal, NotRequired
+
+from wordle_shared.game.rules import Rules
+from wordle_shared.shape import Shape
+
+LOG_FORMAT = 1
+
+Outcome = Literal["solved", "draw", "resigned"]
+
+
+class Envelope(Shape):
+    tournament: str
+    seq: int
+    """The event's number in its tournament, from 1, with no gaps."""
+    at: int
+    """When it was decided, in Unix milliseconds."""
+    receipt: str
+    """Covers this event and all before it. Keep the latest, to resume and to audit."""
+
+
+class Entrant(Shape):
+    """A player as the ledger had them at the start."""
+
+    id: str
+    bot: bool
+    rating: int
+    played: int
+    """Rated tournaments so far."""
+
+
+class Setup(Shape):
+    """What a server needs besides the rules to carry a tournament on from its log."""
+
+    alphabet: str
+    lower: dict[str, str]
+    """The language's own lower-casing, such as Turkish I to ı."""
+    bots: bool
+    """Whether bots fill empty seats."""
+    bot_ms: int
+    """A bot's mean thinking time."""
+    levels: dict[str, str]
+    """Each bot's level, by id."""
+
+
+class Pair(Shape):
+    duel: int
+    """Duels count from 1 through the whole tournament."""
+    players: list[str]
+
+
+class Next(Shape):
+    """The turn that is running."""
+
+    player: str
+    turn: int
+    """A duel's turns count from 1, over both players."""
+    deadline: int
+    """A guess must be taken in before this time."""
+
+
+class Standing(Shape):
+    player: str
+    place: int | None
+    """Null for a player who was still in at an abort."""
+
+
+class TournamentStarted(Envelope):
+    type: Literal["tournament_started"]
+    format: int
+    language: str
+    rules: Rules
+    rated: bool
+    word_list: str
+    """The SHA-256 of the word list."""
+    commitment: str
+    """The SHA-256 of the seed that every draw comes from."""
+    players: list[Entrant]
+    setup: NotRequired[Setup]
+
+
+class LoggedTournamentStarted(TournamentStarted):
+    """The first event of a log."""
+
+    seed: str
+
+
+class SeenTournamentStarted(TournamentStarted):
+    """A tournament begins. The seed is hidden from everyone until the end."""
+
+    names: dict[str, str]
+    """Nicknames by player id. They are never in a log."""
+
+
+class RoundAnnounced(Envelope):
+    """A round's intro begins."""
+
+    type: Literal["round_announced"]
+    round: int
+    pairs: list[Pair]
+    bye: str | None
+    """Who sits this round out, at no cost."""
+    starts_at: int
+
+
+class DuelStarted(Envelope):
+    """A duel's first turn begins. The word is hidden from everyone."""
+
+    type: Literal["duel_started"]
+    duel: int
+    length: int
+    next: Next
+
+
+class LoggedDuelStarted(DuelStarted):
+    """A duel's first turn begins."""
+
+    word: str
+
+
+class GuessMade(Envelope):
+    type: Literal["guess_made"]
+    duel: int
+    turn: int
+    player: str
+    colors: str
+    """A letter a tile: `G` green, `Y` yellow, `-` grey."""
+    next: Next | None
+    """Null when the duel is over."""
+
+
+class LoggedGuessMade(GuessMade):
+    """A row is added to a board."""
+
+    word: str
+    received_at: int
+    """When Redis took the guess in."""
+
+
+class SeenGuessMade(GuessMade):
+    """A row is added to a board."""
+
+    word: NotRequired[str]
+    """Only for the duel's two players."""
+    keyboard: NotRequired[dict[str, str]]
+    """Each letter's best colour so far. Only for the duel's two players."""
+
+
+class TurnSkipped(Envelope):
+    """A turn ran out."""
+
+    type: Literal["turn_skipped"]
+    duel: int
+    turn: int
+    player: str
+    next: Next | None
+    """Null when the duel is over."""
+
+
+class PlayerResigned(Envelope):
+    """A player gives up all their lives."""
+
+    type: Literal["player_resigned"]
+    player: str
+
+
+class DuelEnded(Envelope):
+    type: Literal["duel_ended"]
+    duel: int
+    outcome: Outcome
+    winner: str | None
+    lives: dict[str, int]
+    """What both players have left."""
+
+
+class LoggedDuelEnded(DuelEnded):
+    """A duel is over."""
+
+    word: str
+
+
+class SeenDuelEnded(DuelEnded):
+    """A duel is over."""
+
+    word: NotRequired[str]
+    """The secret word. Only for the duel's two players."""
+
+
+class PlayerPlaced(Envelope):
+    """A player goes out or wins, and may play again."""
+
+    type: Literal["player_placed"]
+    player: str
+    place: int
+    delta: int
+    """The change of rating, which is final."""
+
+
+class ClockExtended(Envelope):
+    """Time lost in an outage is given back."""
+
+    type: Literal["clock_extended"]
+    by_ms: int
+    """Added to every running deadline and intro."""
+
+
+class TournamentFinished(Envelope):
+    """The last event. The log is public from here on."""
+
+    type: Literal["tournament_finished"]
+    standings: list[Standing]
+    seed: str
+    aborted: bool
+
+
+_Open = (
+    RoundAnnounced
+    | TurnSkipped
+    | PlayerResigned
+    | PlayerPlaced
+    | ClockExtended
+    | TournamentFinished
+)
+Event = LoggedTournamentStarted | LoggedDuelStarted | LoggedGuessMade | LoggedDuelEnded | _Open
+SeenEvent = SeenTournamentStarted | DuelStarted | SeenGuessMade | SeenDuelEnded | _Open

@@ -1,0 +1,158 @@
+"""The one fold: a tournament's state from its events. It holds every secret; see `view`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from wordle_shared.game.colors import light_keys
+from wordle_shared.game.events import (
+    Event,
+    LoggedTournamentStarted,
+    Next,
+    Outcome,
+    RoundAnnounced,
+    Setup,
+)
+
+Status = Literal["intro", "playing", "finished"]
+
+
+class Row(NamedTuple):
+    """A used turn. A skip has no colours and no word."""
+
+    player: str
+    colors: str | None
+    word: str | None
+
+
+@dataclass(slots=True)
+class Player:
+    id: str
+    bot: bool
+    rating: int
+    played: int
+    lives: int
+    place: int | None = None
+    delta: int | None = None
+    byes: int = 0
+
+
+@dataclass(slots=True)
+class Duel:
+    number: int
+    players: list[str]
+    length: int | None = None
+    word: str | None = None
+    next: Next | None = None
+    outcome: Outcome | None = None
+    winner: str | None = None
+    rows: list[Row] = field(default_factory=list)
+    keyboard: dict[str, str] = field(default_factory=dict)
+
+    def opponent_of(self, player: str) -> str:
+        first, second = self.players
+        return second if player == first else first
+
+
+class Tournament:
+    def __init__(self, started: LoggedTournamentStarted) -> None:
+        self.id = started["tournament"]
+        self.seq = started["seq"]
+        self.at = started["at"]
+        self.receipt = started["receipt"]
+        self.language = started["language"]
+        self.rules = started["rules"]
+        self.rated = started["rated"]
+        self.word_list = started["word_list"]
+        self.commitment = started["commitment"]
+        self.seed = bytes.fromhex(started["seed"])
+        self.setup = started.get("setup") or Setup(
+            alphabet="", lower={}, bots=True, bot_ms=0, levels={}
+        )
+        self.players = {
+            p["id"]: Player(p["id"], p["bot"], p["rating"], p["played"], self.rules["lives"])
+            for p in started["players"]
+        }
+        self.status: Status = "intro"
+        self.aborted = False
+        self.round = 0
+        self.starts_at: int | None = None
+        self.bye: str | None = None
+        self.duels: list[Duel] = []
+        self.previous_duels: list[Duel] = []
+        self.all_duels: dict[int, Duel] = {}
+
+    @property
+    def finished(self) -> bool:
+        return self.status == "finished"
+
+    def humans(self) -> list[str]:
+        return [player.id for player in self.players.values() if not player.bot]
+
+    def still_in(self) -> list[Player]:
+        return [p for p in self.players.values() if p.lives and p.place is None]
+
+    def evolve(self, event: Event) -> None:
+        """Apply the next event. One of an unknown type only moves `seq` on."""
+        if event["type"] == "guess_made":
+            duel = self.all_duels[event["duel"]]
+            duel.rows.append(Row(event["player"], event["colors"], event["word"]))
+            light_keys(duel.keyboard, event["word"], event["colors"])
+            duel.next = event["next"]
+        elif event["type"] == "turn_skipped":
+            duel = self.all_duels[event["duel"]]
+            duel.rows.append(Row(event["player"], None, None))
+            duel.next = event["next"]
+        elif event["type"] == "duel_started":
+            duel = self.all_duels[event["duel"]]
+            duel.length, duel.word, duel.next = event["length"], event["word"], event["next"]
+            self.status = "playing"
+        elif event["type"] == "duel_ended":
+            duel = self.all_duels[event["duel"]]
+            duel.outcome, duel.winner, duel.word = event["outcome"], event["winner"], event["word"]
+            duel.next = None
+            for player, lives in event["lives"].items():
+                self.players[player].lives = lives
+        elif event["type"] == "round_announced":
+            self._announce(event)
+        elif event["type"] == "player_resigned":
+            self.players[event["player"]].lives = 0
+        elif event["type"] == "player_placed":
+            placed = self.players[event["player"]]
+            placed.place, placed.delta = event["place"], event["delta"]
+        elif event["type"] == "clock_extended":
+            self._extend(event["by_ms"])
+        elif event["type"] == "tournament_finished":
+            self.status, self.aborted = "finished", event["aborted"]
+            for duel in self.duels:
+                duel.next = None
+        self.seq, self.at, self.receipt = event["seq"], event["at"], event["receipt"]
+
+    def _announce(self, event: RoundAnnounced) -> None:
+        self.status = "intro"
+        self.round, self.starts_at, self.bye = event["round"], event["starts_at"], event["bye"]
+        if self.bye is not None:
+            self.players[self.bye].byes += 1
+        self.previous_duels = self.duels
+        self.duels = [Duel(pair["duel"], pair["players"]) for pair in event["pairs"]]
+        self.all_duels.update((duel.number, duel) for duel in self.duels)
+
+    def _extend(self, by_ms: int) -> None:
+        if self.status == "intro" and self.starts_at is not None:
+            self.starts_at += by_ms
+        for duel in self.duels:
+            if duel.next:
+                # A copy, since the event that set it shares the dict.
+                duel.next = {**duel.next, "deadline": duel.next["deadline"] + by_ms}
+
+
+def fold(events: Iterable[Event]) -> Tournament:
+    """The state after a log, or after any beginning of one."""
+    rest = iter(events)
+    first = next(rest, None)
+    if first is None or first["type"] != "tournament_started":
+        raise ValueError("a log begins with tournament_started")
+    tournament = Tournament(first)
+    for event in rest:
+        tournament.evolve(event)
+    return tournament

@@ -1,0 +1,1 @@
+"""The public API as types: commands, frames, HTTP resources and refusals."""

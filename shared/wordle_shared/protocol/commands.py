@@ -1,0 +1,175 @@
+"""The frames that a client sends."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+
+from wordle_shared.game import rules
+
+MAX_FRAME_BYTES = 4096
+
+# What a double holds exactly, so that any JSON library can pass the number on.
+Number = Annotated[int, Field(ge=-(2**53), le=2**53)]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(strict=True, use_attribute_docstrings=True)
+
+
+class BaseCommand(Strict):
+    id: str | None = None
+    """If given, the command is answered exactly once, by `ok` or `error` with this id."""
+
+
+class Position(Strict):
+    """The last event that a client holds. `{seq: 0, receipt: ""}` is the start."""
+
+    seq: Annotated[int, Field(ge=0, le=2**53)]
+    receipt: str
+
+
+class Resume(Position):
+    """The last event that a client holds of a tournament."""
+
+    tournament: str
+
+
+class RoomRules(Strict):
+    """A room's own rules. Those left out are the server's."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    version: Annotated[int, Field(ge=1, le=rules.RULES_VERSION)] | None = None
+    seats: Annotated[int, Field(ge=rules.MIN_SEATS, le=rules.MAX_SEATS)] | None = None
+    lives: Annotated[int, Field(ge=1, le=rules.MAX_LIVES)] | None = None
+    turns: Annotated[int, Field(ge=1, le=rules.MAX_TURNS)] | None = None
+    turn_ms: Annotated[int, Field(ge=rules.MIN_TURN_MS, le=rules.MAX_TURN_MS)] | None = None
+    intro_ms: Annotated[int, Field(ge=0, le=rules.MAX_INTRO_MS)] | None = None
+    lengths: Annotated[list[Number], Field(min_length=1, max_length=32)] | None = None
+    """Word lengths that have secret words in the room's language, each once."""
+
+
+class Hello(BaseCommand):
+    """The first frame, answered by `welcome`."""
+
+    type: Literal["hello"]
+    token: str | None = None
+    """Without one, a new guest is made."""
+    language: str | None = None
+    """For a new guest's nickname, and the default for this socket's commands."""
+    resume: Resume | None = None
+
+
+class Play(BaseCommand):
+    """Take a seat in a language's queue, or in a private room."""
+
+    type: Literal["play"]
+    language: str | None = None
+    room: str | None = None
+    """A room's code, in any letter case. The room's own language applies."""
+
+
+class Cancel(BaseCommand):
+    """Leave a lobby, never a tournament. It is `ok` also when the player is in none."""
+
+    type: Literal["cancel"]
+    lobby: str | None = None
+    """Leave only this lobby, so that a late repeat cannot cancel a newer seat."""
+
+
+class Guess(BaseCommand):
+    """Use a turn. Sent again at any later time, it is `ok` and makes no second row."""
+
+    type: Literal["guess"]
+    tournament: str
+    duel: Number
+    turn: Number
+    word: str
+
+
+class Typing(BaseCommand):
+    """Show the opponent how many tiles are filled. Only the player to move may."""
+
+    type: Literal["typing"]
+    tournament: str
+    duel: Number
+    turn: Number
+    count: Annotated[int, Field(ge=0, le=2**53)]
+
+
+class Resign(BaseCommand):
+    """Give up all lives. It is `ok` also when the player is already out."""
+
+    type: Literal["resign"]
+    tournament: str
+
+
+class Watch(BaseCommand):
+    """Follow a tournament, from a snapshot or from after a position."""
+
+    type: Literal["watch"]
+    tournament: str
+    after: Position | None = None
+
+
+class Unwatch(BaseCommand):
+    """Stop following a tournament on this socket."""
+
+    type: Literal["unwatch"]
+    tournament: str
+
+
+class CreateRoom(BaseCommand):
+    """Open a private, unrated room as its host. `ok` carries `room`, the code to share."""
+
+    type: Literal["create_room"]
+    language: str | None = None
+    rules: RoomRules | None = None
+    bots: bool | None = None
+    """Whether bots fill the empty seats. By default as in the server's queues."""
+
+
+class StartRoom(BaseCommand):
+    """The host starts the room's tournament. A full room starts by itself."""
+
+    type: Literal["start_room"]
+    room: str
+
+
+class Kick(BaseCommand):
+    """The host takes a player's seat away, before the start."""
+
+    type: Literal["kick"]
+    room: str
+    player: str
+
+
+class Rematch(BaseCommand):
+    """After a room's tournament, sit in one new room with the same rules. `ok` carries `room`."""
+
+    type: Literal["rematch"]
+    tournament: str
+
+
+class Ping(BaseCommand):
+    """Ask for the server's time. `ok` carries `now`."""
+
+    type: Literal["ping"]
+
+
+Command = (
+    Hello
+    | Play
+    | Cancel
+    | Guess
+    | Typing
+    | Resign
+    | Watch
+    | Unwatch
+    | CreateRoom
+    | StartRoom
+    | Kick
+    | Rematch
+    | Ping
+)
+COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])

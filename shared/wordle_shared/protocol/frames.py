@@ -1,0 +1,143 @@
+"""The frames that the server sends, besides a tournament's events."""
+
+from typing import Literal, NotRequired
+
+from wordle_shared.game.events import SeenEvent
+from wordle_shared.game.rules import Rules
+from wordle_shared.game.view import State
+from wordle_shared.protocol.refusal import Problem
+from wordle_shared.protocol.resources import LedgerLine, Profile
+from wordle_shared.shape import Shape
+
+LeftReason = Literal["cancelled", "absent", "kicked", "closed"]
+
+
+class Ok(Shape):
+    """A command's effect is stored. Its events may come before or after this."""
+
+    type: Literal["ok"]
+    id: str
+    room: NotRequired[str]
+    """For `create_room` and `rematch`: the room's code."""
+    now: NotRequired[int]
+    """For `ping`: the server's time."""
+
+
+class Error(Problem):
+    """A frame was refused. The socket stays open."""
+
+    type: Literal["error"]
+    id: NotRequired[str]
+    """The command's, if it had one."""
+
+
+class Welcome(Shape):
+    """The answer to `hello`."""
+
+    type: Literal["welcome"]
+    player: Profile
+    token: str
+    """Keep it: it is the only way back to this player."""
+    now: int
+    """The server's time, by which every deadline runs."""
+    lobby: str | None
+    """Where the player waits. A `lobby` frame follows."""
+    tournament: str | None
+    """Where the player sits unplaced. The socket follows it without asking."""
+    last_result: LedgerLine | None
+
+
+class Seated(Shape):
+    id: str
+    nickname: str
+
+
+class LobbyFrame(Shape):
+    """The player's lobby, at each change and after `welcome`."""
+
+    type: Literal["lobby"]
+    lobby: str
+    language: str
+    seats: int
+    players: list[Seated]
+    """Longest seated first."""
+    starts_at: int | None
+    """Null in a room, and when a lone player waits for a second with bots off."""
+    rules: Rules
+    bots: bool
+    """Whether bots will fill the empty seats."""
+    room: NotRequired[str]
+    """A private room's code."""
+    host: NotRequired[str]
+    """The id of a private room's host."""
+
+
+class LobbyLeft(Shape):
+    """The player has lost their lobby seat. A start sends `tournament_started` instead."""
+
+    type: Literal["lobby_left"]
+    lobby: str
+    reason: LeftReason
+
+
+class Snapshot(Shape):
+    """A tournament's state after event `seq`. It replaces what the client holds."""
+
+    type: Literal["snapshot"]
+    tournament: str
+    seq: int
+    receipt: str
+    now: int
+    names: dict[str, str]
+    """Nicknames by player id."""
+    state: State
+
+
+class CaughtUp(Shape):
+    """The missed events of a `resume` or an `after` have all been sent."""
+
+    type: Literal["caught_up"]
+    tournament: str
+    seq: int
+    now: int
+
+
+class OpponentTyping(Shape):
+    """How many tiles the opponent has filled. It is not stored."""
+
+    type: Literal["typing"]
+    tournament: str
+    duel: int
+    turn: int
+    player: str
+    count: int
+
+
+class Presence(Shape):
+    """Another player has lost their last socket, or is back. All count as connected at first."""
+
+    type: Literal["presence"]
+    tournament: str
+    player: str
+    connected: bool
+
+
+class RatingChanged(LedgerLine):
+    """The ledger has the player's result."""
+
+    type: Literal["rating_changed"]
+
+
+Frame = (
+    Ok
+    | Error
+    | Welcome
+    | LobbyFrame
+    | LobbyLeft
+    | Snapshot
+    | CaughtUp
+    | OpponentTyping
+    | Presence
+    | RatingChanged
+    | SeenEvent
+)

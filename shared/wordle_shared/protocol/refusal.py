@@ -1,0 +1,86 @@
+"""The API's ways of saying no."""
+
+from enum import IntEnum
+from typing import Literal, NotRequired, Unpack
+
+from wordle_shared.shape import Shape
+
+ErrorCode = Literal[
+    "bad_frame",
+    "hello_first",
+    "bad_token",
+    "token_expired",
+    "banned",
+    "rate_limited",
+    "unavailable",
+    "unknown_language",
+    "already_seated",
+    "already_started",
+    "unknown_room",
+    "not_host",
+    "bad_rules",
+    "too_few_players",
+    "too_many_watched",
+    "bad_nickname",
+    "unknown_tournament",
+    "not_a_player",
+    "stale_turn",
+    "not_your_turn",
+    "wrong_length",
+    "not_in_word_list",
+    "still_running",
+    "bad_request",
+    "guests_disabled",
+    "unknown_player",
+    "unknown_word_list",
+    "not_found",
+    "method_not_allowed",
+    "too_large",
+]
+
+
+class CloseCode(IntEnum):
+    GOING_AWAY = 1001
+    FRAME_TOO_BIG = 1009
+    NO_HELLO = 4001
+    TOO_SLOW = 4008
+    FLOODING = 4029
+
+
+class Details(Shape):
+    retry_after_ms: NotRequired[int]
+    """With `rate_limited`: how long to wait."""
+    received_at: NotRequired[int]
+    """With `stale_turn`: when the server took the command in."""
+    lobby: NotRequired[str]
+    """With `already_seated`: where the player waits."""
+    tournament: NotRequired[str]
+    """With `already_seated`: where the player plays."""
+
+
+class Problem(Details):
+    """Why a command or a request was refused."""
+
+    code: ErrorCode
+    message: str
+    """For people, in English. Programs go by `code`."""
+
+
+class Refusal(Exception):
+    """A command or a request is refused, and nothing has changed."""
+
+    def __init__(self, code: ErrorCode, message: str, **details: Unpack[Details]) -> None:
+        super().__init__(message)
+        self.problem: Problem = {"code": code, "message": message, **details}
+
+
+def unavailable() -> Refusal:
+    return Refusal("unavailable", "The server did not answer in time. Send it again.")
+
+
+def unknown_tournament() -> Refusal:
+    return Refusal("unknown_tournament", "There is no such tournament.")
+
+
+def unknown_language() -> Refusal:
+    return Refusal("unknown_language", "This server has no such language; see /v1/languages.")
