@@ -17,6 +17,10 @@ class UnavailableError(Exception):
     """Redis is away, full, loading or failing over. A write may or may not have happened."""
 
 
+class ReplyError(Exception):
+    """Redis refused a command for a reason that waiting will not mend, or a script failed."""
+
+
 @dataclass(frozen=True)
 class Script:
     """Lua source. All keys and channels that one call touches share a hash tag."""
@@ -65,7 +69,14 @@ class Store(Protocol):
     def script(
         self, script: Script, keys: Sequence[str], args: Sequence[Arg], *, durable: bool = False
     ) -> asyncio.Future[Any]:
-        """Run a script on the server of `keys[0]`, loading it if need be."""
+        """Run a script on the server of `keys[0]`, loading it if need be.
+
+        Replicas are awaited only up to the connection's last write. So a `durable` script that
+        finds its work done by an earlier attempt must still write something.
+        """
+
+    def listeners(self, channels: Sequence[str]) -> asyncio.Future[list[int]]:
+        """How many listeners each channel has. The channels share a hash tag."""
 
     def listener(self, on_gap: Callable[[], None]) -> Listener:
         """`on_gap` is called when messages may have been missed, once channels are live again."""

@@ -1,0 +1,143 @@
+"""What a Redis URL says: where the servers are, and how to be let in."""
+
+import re
+import ssl
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from redis.asyncio.connection import RedisSSLContext, parse_url
+
+from wordle_shared.errors import UserError
+
+_SCHEME = re.compile(r"(unix)|(?:redis|valkey)(s)?(?:\+(cluster|sentinel))?")
+_OPTIONS = {"db", "username", "password"}
+_SENTINEL_OPTIONS = {"sentinel_username", "sentinel_password"}
+_TLS_OPTIONS = {
+    "ssl_ca_certs",
+    "ssl_certfile",
+    "ssl_keyfile",
+    "ssl_cert_reqs",
+    "ssl_check_hostname",
+}
+
+
+class Server(NamedTuple):
+    """A TCP address or, with port 0, the path of a unix socket."""
+
+    host: str
+    port: int = 0
+
+    def __str__(self) -> str:
+        if not self.port:
+            return self.host
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+@dataclass(frozen=True)
+class Login:
+    username: str | None = None
+    password: str | None = field(default=None, repr=False)
+    db: int = 0
+    tls: ssl.SSLContext | None = None
+
+
+@dataclass(frozen=True)
+class Address:
+    kind: Literal["plain", "cluster", "sentinel"]
+    servers: tuple[Server, ...]
+    login: Login
+    service: str = ""
+    sentinel_login: Login = Login()
+
+
+def parse(url: str) -> Address:
+    """No error quotes the URL: in a malformed one, any part might be the password."""
+    scheme, _, rest = url.strip().partition("://")
+    known = _SCHEME.fullmatch(scheme.lower())
+    if not known:
+        raise UserError(
+            "The Redis URL must start with redis://, rediss://, unix://, "
+            "redis+sentinel:// or redis+cluster://."
+        )
+    try:
+        return _parse(rest, unix=bool(known[1]), tls=bool(known[2]), kind=known[3])
+    except ValueError:
+        raise UserError(
+            "The Redis URL is malformed. Write redis://user:password@host:port/db, "
+            "and percent-encode any / ? # [ ] in the password."
+        ) from None
+
+
+def _parse(rest: str, *, unix: bool, tls: bool, kind: str | None) -> Address:
+    netloc = re.split("[/?#]", rest)[0]
+    user, at, hosts = netloc.rpartition("@")
+    parts = urlsplit(f"//host{rest.removeprefix(netloc)}")
+    if "#" in rest or (not unix and "@" in parts.path):
+        raise ValueError
+    options: dict[str, Any] = dict(parse_url(f"unix://{user}{at}{parts.path or '/'}?{parts.query}"))
+    del options["path"], options["connection_class"]
+
+    path = [unquote(part) for part in parts.path.split("/") if part]
+    service = ""
+    if unix:
+        if hosts or not path:
+            raise ValueError
+        servers, path = [Server(unquote(parts.path))], []
+    else:
+        port = 26379 if kind == "sentinel" else 6379
+        servers = [_server(host, port) for host in hosts.split(",")]
+    if kind == "sentinel":
+        if not path:
+            raise UserError("The Redis URL must name the primary: redis+sentinel://host:port/NAME.")
+        service = path.pop(0)
+    if len(path) > 1:
+        raise ValueError
+    if kind is None and len(servers) > 1:
+        raise UserError("Several hosts in a Redis URL need redis+sentinel:// or redis+cluster://.")
+
+    allowed = _OPTIONS | (_TLS_OPTIONS if tls else set())
+    allowed |= _SENTINEL_OPTIONS if service else set()
+    if options.keys() - allowed:
+        raise UserError(
+            f"The Redis URL has an option that its scheme does not take. "
+            f"It takes: {', '.join(sorted(allowed))}."
+        )
+    context = _tls(options) if tls else None
+    db = int(options.get("db", path[0] if path else 0))
+    return Address(
+        "sentinel" if service else "cluster" if kind else "plain",
+        tuple(servers),
+        Login(options.get("username"), options.get("password"), db, context),
+        service,
+        Login(options.get("sentinel_username"), options.get("sentinel_password"), 0, context),
+    )
+
+
+def _server(host: str, default_port: int) -> Server:
+    parts = urlsplit(f"//{host}")
+    if not parts.hostname:
+        raise ValueError
+    parts.hostname.encode("idna")  # The resolver would raise this ValueError much later.
+    return Server(parts.hostname, parts.port or default_port)
+
+
+def _tls(options: dict[str, Any]) -> ssl.SSLContext:
+    requirement = options.get("ssl_cert_reqs", "required").lower()
+    if requirement not in ("required", "optional", "none"):
+        raise UserError("ssl_cert_reqs in the Redis URL must be required, optional or none.")
+    try:
+        context = RedisSSLContext(
+            keyfile=options.get("ssl_keyfile"),
+            ca_certs=options.get("ssl_ca_certs"),
+            cert_reqs=requirement,
+            check_hostname=requirement != "none" and options.get("ssl_check_hostname", True),
+        ).get()
+        if certificate := options.get("ssl_certfile"):  # One file may hold the key as well.
+            context.load_cert_chain(certificate, options.get("ssl_keyfile"))
+    except OSError as error:
+        files = [options[name] for name in sorted(options) if name.endswith(("file", "certs"))]
+        raise UserError(
+            f"Cannot load the TLS files of the Redis URL ({', '.join(files)}): {error}"
+        ) from None
+    return context

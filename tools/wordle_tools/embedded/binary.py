@@ -1,0 +1,92 @@
+"""Finding a Redis or Valkey server, or fetching one."""
+
+import asyncio
+import fcntl
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import platformdirs
+
+from wordle_shared.errors import UserError
+
+_NAMES = ("redis-server", "valkey-server")
+_PACKAGE = "valkey-server >=8,<10"
+_FETCH_SECONDS = 600
+
+
+def find_server() -> Path:
+    """The first server of version 7.0 or later on PATH, or else Valkey, fetched once."""
+    for folder in os.get_exec_path():
+        for name in _NAMES:
+            if (found := shutil.which(name, path=folder)) and _is_fit(Path(found)):
+                return Path(found).absolute()  # Not resolved: Redis acts on the name it is run by.
+    return _fetched(platformdirs.user_cache_path("wordle-tournament"))
+
+
+def _is_fit(program: Path) -> bool:
+    try:
+        said = subprocess.run([program, "--version"], capture_output=True, timeout=30).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    version = re.search(rb"\bv=(\d+)\.", said)
+    return version is not None and int(version[1]) >= 7
+
+
+def _fetched(cache: Path) -> Path:
+    prefix = cache / "valkey"
+    program, complete = prefix / "bin" / "valkey-server", prefix / ".complete"
+    if complete.exists() and _is_fit(program):
+        return program
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        with (cache / "valkey.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (complete.exists() and _is_fit(program)):  # Another process may have done it.
+                _install(prefix, cache / "downloads")
+                if not _is_fit(program):
+                    raise OSError("it does not run on this machine")
+                complete.touch()
+    except Exception as error:  # py-rattler's errors have no common base.
+        reason = " ".join(str(error).split()) or type(error).__name__
+        raise UserError(
+            f"No Redis or Valkey 7.0 or later is on PATH, and fetching one from conda-forge "
+            f"failed ({reason:.200}). Install one, or set WORDLE_REDIS_URL."
+        ) from None
+    return program
+
+
+def _install(prefix: Path, downloads: Path) -> None:
+    # Imported here, so that a warm start does not pay for them.
+    from concurrent.futures import ThreadPoolExecutor
+
+    import rattler
+    from rich.console import Console
+
+    console = Console(stderr=True)
+
+    async def fetch() -> None:
+        async with asyncio.timeout(_FETCH_SECONDS):
+            with console.status("Looking it up"):
+                records = await rattler.solve(
+                    ["conda-forge"],
+                    [_PACKAGE],
+                    gateway=rattler.Gateway(cache_dir=downloads / "index"),
+                    virtual_packages=rattler.VirtualPackage.detect(),
+                )
+            await rattler.install(
+                records, prefix, cache_dir=downloads / "packages", show_progress=True
+            )
+
+    console.print("No Redis on PATH: fetching Valkey from conda-forge, this once.")
+    shutil.rmtree(prefix, ignore_errors=True)
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        asyncio.run(fetch())
+    else:
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, fetch()).result()
+    shutil.rmtree(downloads, ignore_errors=True)
