@@ -81,7 +81,7 @@ def _letters(key: str, value: object, lower: Mapping[str, str]) -> str:
     if not all(isinstance(part, str) for part in parts):
         raise ValueError(f'`{key}` must have its letters in quotes, like "abc"')
     # One by one, so that a separate mark stays separate and a last Σ is not taken for a final ς.
-    given = normalize("NFC", " ".join(parts)).replace(",", " ")
+    given = normalize("NFC", " ".join(map(str, parts))).replace(",", " ")
     letters = "".join(dict.fromkeys("".join(lower_case(char, lower) for char in given)))
     for char in letters:
         if not all_letters(char):

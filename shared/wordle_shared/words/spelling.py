@@ -46,7 +46,7 @@ class Spelling:
         """Drop a letter's accents, but not one that makes it a letter of the alphabet: ǻ is å."""
         if cluster[0] in self.alphabet:
             return cluster[0]
-        letter, *marks = normalize("NFD", cluster)
+        letter, *marks = list(normalize("NFD", cluster))
         if not letter.isalpha() or not all(map(is_mark, marks)):
             return cluster
         for mark in marks:

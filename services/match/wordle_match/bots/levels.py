@@ -7,15 +7,15 @@ from dataclasses import dataclass
 @dataclass(frozen=True, slots=True)
 class Level:
     rating: int  # measured by bench/bots.py; measure again after changing anything below
-    heeds_green: float  # the chance that a move respects a given green tile
-    heeds_letter: float  # the same for what yellow and grey tiles say of a given letter
+    recall: float  # the chance that a given word which fits the whole board comes to mind
+    heeds: float  # the chance to respect what yellow and grey tiles say of a given letter
     looks_ahead: bool = False
 
 
 LEVELS = {
-    "easy": Level(rating=850, heeds_green=0.8, heeds_letter=0.35),
-    "medium": Level(rating=1000, heeds_green=1.0, heeds_letter=0.6),
-    "hard": Level(rating=1200, heeds_green=1.0, heeds_letter=1.0, looks_ahead=True),
+    "easy": Level(rating=830, recall=0.15, heeds=0.5),
+    "medium": Level(rating=1130, recall=0.5, heeds=0.75),
+    "hard": Level(rating=1400, recall=1.0, heeds=1.0, looks_ahead=True),
 }
 RATINGS: Mapping[str, int] = {name: level.rating for name, level in LEVELS.items()}
 

@@ -1,8 +1,9 @@
 """A bot's move, and how long it seems to think about it."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from hashlib import shake_128
+from operator import and_
 
 from wordle_match.bots.levels import LEVELS
 from wordle_match.bots.lexicon import Lexicon
@@ -18,21 +19,26 @@ def choose_word(
     """An accepted word of this length, given the board's (word, colors) rows.
 
     A bot picks at random among the list's secrets that fit the clues it heeds on this move. So a
-    weak one errs as a person does, by overlooking a tile, and never by playing nonsense.
+    weak one errs as a person does, by overlooking a tile or not finding the word, and never by
+    playing nonsense. No step below may empty the options, hence each `or options`.
     """
     style = LEVELS[level]
     lexicon = _lexicon(words, length)
     greens, letters = lexicon.clues(rows)
-    dice = _dice(b"word", draw, 8 + len(greens) + len(letters))
-    number = int.from_bytes(dice[:8])
+    clues = greens + letters
+    dice = _dice(b"word", draw, 9 + len(clues))
+    number, recall_die, clue_dice = int.from_bytes(dice[:8]), dice[8], dice[9:]
 
     options = lexicon.everything
     for word, _ in rows:
-        options = options & ~lexicon.only(word) or options
-    chances = [style.heeds_green] * len(greens) + [style.heeds_letter] * len(letters)
-    for clue, chance, die in zip(greens + letters, chances, dice[8:], strict=True):
+        options = (options & ~lexicon.only(word)) or options
+    fitting = reduce(and_, clues, options)
+    if recall_die < 256 * (1 - style.recall) ** fitting.bit_count():
+        options = (options & ~fitting) or options
+    chances = [1.0] * len(greens) + [style.heeds] * len(letters)
+    for clue, chance, die in zip(clues, chances, clue_dice, strict=True):
         if die < 256 * chance:
-            options = options & clue or options
+            options = (options & clue) or options
 
     if style.looks_ahead and 2 < options.bit_count() <= _LOOK_AHEAD_WORDS:
         best = _least_telling(lexicon.members(options))

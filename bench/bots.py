@@ -1,0 +1,209 @@
+"""Measure the bots: against each other, and against models of a casual and a good player.
+
+    python bench/bots.py [--language nb] [--games 2000] [--seed 1]
+
+Prints the tables of docs/bots.md. The two players are models, not recordings of people.
+"""
+
+import argparse
+import itertools
+import math
+import random
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from statistics import mean
+
+from wordle_match.bots import RATINGS, choose_word, pick_levels
+from wordle_match.bots.lexicon import Lexicon
+from wordle_shared.game.colors import colors_of
+from wordle_shared.words import WordList, load_languages
+
+Rows = Sequence[tuple[str, str]]
+Player = Callable[[int, Rows], str | None]  # (length, rows) -> a word, or None for a skipped turn
+
+SEATS, LIVES, TURNS, LENGTHS = 8, 3, 6, (4, 5, 6)
+# name: (chance that a fitting word comes to mind in a turn, chance to time out if none does)
+MODELS = {"casual": (0.25, 0.3), "good": (0.7, 0.1)}
+ANCHOR = "casual"  # is rated 1000, where everybody starts
+
+
+class Model:
+    """A person who knows the secrets and as many other words, but not which are which."""
+
+    def __init__(self, words: WordList, recall: float, times_out: float, rng: random.Random):
+        self.recall, self.times_out, self.rng = recall, times_out, rng
+        others = sorted(words.accepted.difference(words.secrets))
+        self.known = {}
+        for length in LENGTHS:
+            secrets = words.secrets_of(length)
+            extra = rng.sample([word for word in others if len(word) == length], len(secrets))
+            self.known[length] = Lexicon([*secrets, *extra])
+
+    def __call__(self, length: int, rows: Rows) -> str | None:
+        known = self.known[length]
+        greens, letters = known.clues(rows)
+        fitting = known.everything
+        for clue in greens + letters:
+            fitting &= clue
+        if self.rng.random() > (1 - self.recall) ** fitting.bit_count():
+            return known.pick(fitting, self.rng.getrandbits(64))
+        if self.rng.random() < self.times_out:
+            return None
+        # Stuck: plays a word that is known to be wrong, with as many of the greens as it can.
+        wrong = known.everything & ~fitting
+        for word, _ in rows:
+            wrong &= ~known.only(word)
+        for clue in greens:
+            wrong = wrong & clue or wrong
+        return known.pick(wrong, self.rng.getrandbits(64))
+
+
+class Arena:
+    """Duels and tournaments by the default rules, without clocks."""
+
+    def __init__(self, words: WordList, seed: int) -> None:
+        self.words, self.rng = words, random.Random(seed)
+        self.players: dict[str, Player] = {level: partial(self._bot, level) for level in RATINGS}
+        self.players |= {name: Model(words, *model, self.rng) for name, model in MODELS.items()}
+        self.moves: Counter[str] = Counter()
+        self.seconds = dict.fromkeys(RATINGS, 0.0)
+
+    def _bot(self, level: str, length: int, rows: Rows) -> str:
+        draw = self.rng.getrandbits(256)
+        began = time.thread_time()
+        word = choose_word(level, self.words, length, rows, draw)
+        self.seconds[level] += time.thread_time() - began
+        self.moves[level] += 1
+        return word
+
+    def board(self, names: Sequence[str]) -> tuple[int | None, int]:
+        """One shared board: who solved it, if anybody, and how many turns it took."""
+        length = self.rng.choice(LENGTHS)
+        secret = self.rng.choice(self.words.secrets_of(length))
+        first = self.rng.randrange(len(names))
+        rows: list[tuple[str, str]] = []
+        for turn in range(TURNS * len(names)):
+            mover = (first + turn) % len(names)
+            word = self.players[names[mover]](length, rows)
+            if word == secret:
+                return mover, turn + 1
+            if word:
+                rows.append((word, colors_of(word, secret)))
+        return None, TURNS * len(names)
+
+    def tournament(self, names: Sequence[str]) -> list[int]:
+        """Each seat's place. Pairs are random each round."""
+        lives, places = [LIVES] * len(names), [1] * len(names)
+        while len(still_in := [seat for seat, left in enumerate(lives) if left]) > 1:
+            self.rng.shuffle(still_in)
+            for pair in zip(still_in[::2], still_in[1::2], strict=False):
+                winner, _ = self.board([names[seat] for seat in pair])
+                losers = [seat for side, seat in enumerate(pair) if side != winner]
+                for seat in losers:
+                    lives[seat] -= 1
+                for seat in losers:
+                    if not lives[seat]:
+                        places[seat] = 1 + sum(map(bool, lives))
+        return places
+
+
+def expected(rating: float, other: float) -> float:
+    return 1 / (1 + math.pow(10, (other - rating) / 400))
+
+
+def score(place: int, other: int) -> float:
+    return 0.5 if place == other else float(place < other)
+
+
+def fit_ratings(arena: Arena, games: int) -> dict[str, float]:
+    """The ratings at which nobody gains or loses on average, in tournaments of random fields.
+
+    Ratings move by places, and three lives magnify an edge, so duels alone would set them wrong.
+    """
+    names = list(arena.players)
+    met: Counter[tuple[str, str]] = Counter()
+    scored = dict.fromkeys(names, 0.0)
+    for _ in range(games):
+        field = arena.rng.choices(names, k=SEATS)
+        seats = zip(field, arena.tournament(field), strict=True)
+        for (name, place), (rival, rival_place) in itertools.permutations(seats, 2):
+            met[name, rival] += 1
+            scored[name] += score(place, rival_place)
+    ratings = dict.fromkeys(names, 1000.0)
+    for _, name in itertools.product(range(500), names):
+        due = sum(met[name, rival] * expected(ratings[name], ratings[rival]) for rival in names)
+        ratings[name] += 400 * (scored[name] - due) / sum(met[name, rival] for rival in names)
+    return {name: rating - ratings[ANCHOR] + 1000 for name, rating in ratings.items()}
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|")
+
+
+def heading(title: str, *cells: str) -> None:
+    print(f"\n{title}\n")
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def duels(arena: Arena, games: int) -> None:
+    heading("Duels: won / drawn / lost by the row, in %, and mean turns", "", *RATINGS)
+    for name in arena.players:
+        cells = []
+        for level in RATINGS:
+            results = [arena.board([name, level]) for _ in range(games)]
+            winners = Counter(winner for winner, _ in results)
+            shares = " / ".join(f"{100 * winners[side] / games:.0f}" for side in (0, None, 1))
+            cells.append(f"{shares} ({mean(turns for _, turns in results):.1f})")
+        row(name, *cells)
+
+
+def strengths(arena: Arena, games: int) -> dict[str, float]:
+    ratings = fit_ratings(arena, 2 * games)
+    heading("Strength", "", "alone: solved in 6", "mean guesses", "fitted", "fixed", "µs a move")
+    for name in arena.players:
+        alone = [arena.board([name]) for _ in range(games)]
+        solved = [turns for winner, turns in alone if winner is not None]
+        cost = f"{1e6 * arena.seconds[name] / arena.moves[name]:.0f}" if name in RATINGS else ""
+        figures = f"{len(solved) / games:.0%}", f"{mean(solved):.1f}", f"{ratings[name]:.0f}"
+        row(name, *figures, RATINGS.get(name, ""), cost)
+    return ratings
+
+
+def lone_humans(arena: Arena, games: int, ratings: dict[str, float]) -> None:
+    columns = "model", "rating", "played", "bots", "mean place", "first", "top 4", "last"
+    heading("One human and seven bots", *columns, "mean change")
+    for name in MODELS:
+        for rating, played in ((1000, 0), (int(round(ratings[name], -1)), 20)):
+            field = pick_levels([(rating, played)], SEATS - 1)
+            results = [arena.tournament([name, *field]) for _ in range(games)]
+            places = [result[0] for result in results]
+            surplus = mean(
+                score(result[0], place) - expected(rating, RATINGS[level])
+                for result in results
+                for level, place in zip(field, result[1:], strict=True)
+            )
+            bots = ", ".join(f"{count} {level}" for level, count in Counter(field).items())
+            bands = (1, 1), (1, 4), (SEATS, SEATS)
+            shares = (f"{mean(a <= place <= b for place in places):.0%}" for a, b in bands)
+            change = f"{max(32, 96 - 4 * played) * surplus:+.1f}"
+            row(name, rating, played, bots, f"{mean(places):.1f}", *shares, change)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Measure the bots' strength and cost.")
+    parser.add_argument("--language", choices=("en", "nb"), default="en")
+    parser.add_argument("--games", type=int, default=2000, help="for each figure")
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    if arguments.games < 100:
+        parser.error("--games must be 100 or more, or the figures are noise")
+    arena = Arena(load_languages(None)[arguments.language].words, arguments.seed)
+    duels(arena, arguments.games)
+    lone_humans(arena, arguments.games, strengths(arena, arguments.games))
+
+
+if __name__ == "__main__":
+    main()
