@@ -1,0 +1,304 @@
+// Data from the server keeps the protocol's names (`starts_at`). Times are Unix milliseconds on the
+// server's clock: compare them with `client.now()`.
+
+export type Color = "G" | "Y" | "-";
+export type Keyboard = Record<string, Color>;
+export type Outcome = "solved" | "draw" | "resigned";
+
+export interface Rules {
+  version: number;
+  seats: number;
+  lives: number;
+  turns: number;
+  turn_ms: number;
+  intro_ms: number;
+  lengths: number[];
+}
+export interface Next { player: string; turn: number; deadline: number }
+/** `colors` and `word` are null for a skipped turn. Only the duel's players get `word`. */
+export interface Row { turn: number; player: string; colors: string | null; word?: string | null }
+export interface Duel {
+  duel: number;
+  players: [string, string];
+  length: number | null;
+  next: Next | null;
+  outcome: Outcome | null;
+  winner: string | null;
+  rows: Row[];
+  keyboard?: Keyboard;
+  word?: string;
+}
+export interface Seat {
+  id: string;
+  bot: boolean;
+  rating: number;
+  lives: number;
+  place: number | null;
+  delta: number | null;
+}
+export interface State {
+  status: "intro" | "playing" | "finished";
+  language: string;
+  rules: Rules;
+  rated: boolean;
+  word_list: string;
+  commitment: string;
+  aborted: boolean;
+  round: number;
+  starts_at: number | null;
+  bye: string | null;
+  players: Seat[];
+  duels: Duel[];
+  previous_duels: Duel[];
+}
+
+/** A newer server may send other types too. They reach listeners, and leave the state as it is. */
+export type GameEvent = { tournament: string; seq: number; at: number; receipt: string } & (
+  | {
+      type: "tournament_started";
+      format: number;
+      language: string;
+      rules: Rules;
+      rated: boolean;
+      word_list: string;
+      commitment: string;
+      players: { id: string; bot: boolean; rating: number; played: number }[];
+      names?: Record<string, string>;
+      seed?: string;
+    }
+  | { type: "round_announced"; round: number; pairs: { duel: number; players: [string, string] }[]; bye: string | null; starts_at: number }
+  | { type: "duel_started"; duel: number; length: number; next: Next; word?: string }
+  | { type: "guess_made"; duel: number; turn: number; player: string; colors: string; next: Next | null; word?: string; keyboard?: Keyboard; received_at?: number }
+  | { type: "turn_skipped"; duel: number; turn: number; player: string; next: Next | null }
+  | { type: "player_resigned"; player: string }
+  | { type: "duel_ended"; duel: number; outcome: Outcome; winner: string | null; lives: Record<string, number>; word?: string }
+  | { type: "player_placed"; player: string; place: number; delta: number }
+  | { type: "clock_extended"; by_ms: number }
+  | { type: "tournament_finished"; standings: { player: string; place: number | null }[]; seed: string; aborted: boolean }
+);
+
+export interface Player { id: string; nickname: string; rating: number; played: number }
+export interface RankedPlayer extends Player { rank: number | null }
+export interface LedgerLine { tournament: string; place: number; before: number; after: number; delta: number; at: number }
+export interface Language { code: string; name: string; alphabet: string; keyboard: string[]; word_list: string }
+export interface WordList { secrets: string[]; accepted: string[] }
+export interface RunningTournament { tournament: string; language: string; round: number; [more: string]: unknown }
+export interface Page<T> { items: T[]; next: string | null }
+export interface PageQuery { limit?: number; cursor?: string | null }
+
+export interface Welcome {
+  type: "welcome";
+  player: Player;
+  token: string;
+  now: number;
+  lobby: string | null;
+  tournament: string | null;
+  last_result: LedgerLine | null;
+}
+export interface Lobby {
+  type: "lobby";
+  lobby: string;
+  language: string;
+  seats: number;
+  players: { id: string; nickname: string }[];
+  starts_at: number | null;
+  room?: string;
+  host?: string;
+}
+export interface LobbyLeft { type: "lobby_left"; lobby: string; reason: "cancelled" | "absent" | "kicked" | "closed" }
+export interface Snapshot { type: "snapshot"; tournament: string; seq: number; receipt: string; now: number; names: Record<string, string>; state: State }
+export interface CaughtUp { type: "caught_up"; tournament: string; seq: number; now: number }
+export interface TurnId { tournament: string; duel: number; turn: number }
+export interface Typing extends TurnId { type: "typing"; player: string; count: number }
+export interface Presence { type: "presence"; tournament: string; player: string; connected: boolean }
+
+export type ErrorCode =
+  | "bad_frame" | "hello_first" | "bad_token" | "token_expired" | "banned" | "rate_limited"
+  | "unavailable" | "unknown_language" | "already_seated" | "already_started" | "unknown_room"
+  | "not_host" | "bad_rules" | "too_few_players" | "too_many_watched" | "bad_nickname"
+  | "unknown_tournament" | "not_a_player" | "stale_turn" | "not_your_turn" | "wrong_length"
+  | "not_in_word_list" | "still_running"
+  // The SDK's own:
+  | "closed" | "timeout" | "unreachable" | "bad_response" | "bad_url" | "bad_log" | "no_websocket"
+  | "too_many_pending" | "lobby_left"
+  | (string & {});
+
+export class WordleError extends Error {
+  constructor(code: ErrorCode, message?: string, details?: Record<string, unknown>);
+  code: ErrorCode;
+  /** The server's whole answer, with the HTTP `status` if it had one. */
+  details: { retry_after_ms?: number; lobby?: string; tournament?: string; status?: number; [more: string]: unknown };
+}
+
+/** The colours that `guess` gets against `secret`. Both are lower-case and equally long. */
+export function colorsOf(secret: string, guess: string): string;
+/** The state after one more of `viewer`'s events (null: an onlooker). It changes no argument. */
+export function fold(state: State | null, event: GameEvent, viewer?: string | null): State;
+/** A whole log's events as `viewer` got them on the socket, but for `names`, which no log holds. */
+export function viewEvents(log: GameEvent[], viewer?: string | null): GameEvent[];
+
+/** One viewer's picture of a tournament. `state` is replaced at each event, never changed. */
+export class Tournament {
+  constructor(id: string, viewer?: string | null);
+  readonly id: string;
+  readonly viewer: string | null;
+  /** Null only before the first event or snapshot, so never in one that the client hands over. */
+  state: State;
+  names: Record<string, string>;
+  /** The last event's number and receipt, for `verify --receipt SEQ:RECEIPT`. */
+  seq: number;
+  receipt: string;
+  /** The opponent's typing in the running turn. */
+  typing: Typing | null;
+  /** The ids of players who are known to have no connection. */
+  away: Set<string>;
+  /** False after `unwatch`. */
+  following: boolean;
+  /** True while missed events are arriving: a time to skip sounds and animations. */
+  catchingUp: boolean;
+  readonly finished: boolean;
+  /** The viewer's seat, this round's duel and opponent's id; null for an onlooker or with a bye. */
+  readonly me: Seat | null;
+  readonly duel: Duel | null;
+  readonly opponent: string | null;
+  /** The running turn, if it is the viewer's. */
+  readonly myTurn: Next | null;
+  /** Takes in a snapshot or the next event. False, with no change, for any other event. */
+  apply(frame: GameEvent | Snapshot): boolean;
+  isRunning(turn: { duel: number; turn: number } | null): boolean;
+}
+
+export interface ApiOptions {
+  /** The gateway, or several to try in turn. In a page, the default is the page's origin. */
+  url?: string | string[];
+  /** None makes a guest. A function is asked before each connection and authorised request. */
+  token?: string | null | (() => string | Promise<string>);
+  fetch?: typeof fetch;
+}
+
+/** The HTTP routes. Reads are tried four times before they fail as `unreachable` or `unavailable`. */
+export class WordleApi {
+  constructor(options?: ApiOptions);
+  /** The gateway in use, with no trailing slash. */
+  readonly url: string;
+  token: string | null;
+  createGuest(): Promise<{ player: Player; token: string }>;
+  getMe(): Promise<RankedPlayer>;
+  rename(nickname: string): Promise<RankedPlayer>;
+  deleteMe(): Promise<void>;
+  replaceToken(): Promise<string>;
+  getHistory(query?: PageQuery): Promise<Page<LedgerLine>>;
+  getPlayer(id: string): Promise<RankedPlayer>;
+  getLeaderboard(query?: PageQuery): Promise<Page<RankedPlayer>>;
+  getLanguages(): Promise<Language[]>;
+  getWordList(hash: string): Promise<WordList>;
+  getTournaments(query?: PageQuery): Promise<Page<RunningTournament>>;
+  getSnapshot(tournament: string): Promise<Snapshot>;
+  getLog(tournament: string): Promise<GameEvent[]>;
+  /** The log exactly as served, to save as a file. */
+  getLogText(tournament: string): Promise<string>;
+}
+
+export interface ClientOptions extends ApiOptions {
+  language?: string;
+  /** For runtimes with no global WebSocket, such as Node 20: the `ws` package's, for one. */
+  WebSocket?: new (url: string) => unknown;
+  /** How long `connect()` tries: 15000, or Infinity. Once welcomed, it never gives up. */
+  connectTimeoutMs?: number;
+  /** How long a command is resent before it fails as `timeout`: 120000, or Infinity. */
+  commandTimeoutMs?: number;
+}
+
+export type Status = "connecting" | "connected" | "reconnecting" | "closed";
+
+/** Listeners run after the client's own fields have been updated. */
+export interface Listeners {
+  /** Anything that the client holds may have changed: draw again. */
+  change(): void;
+  status(status: Status): void;
+  /** Keep it, and pass it next time. Null after `deleteMe()`. */
+  token(token: string | null): void;
+  /** At every connection, the first and later ones. */
+  welcome(frame: Welcome): void;
+  lobby(frame: Lobby): void;
+  /** Also, as `absent`, when the seat was lost while the client was away. */
+  lobby_left(frame: LobbyLeft): void;
+  /** Each event of each followed tournament, once and in order. */
+  event(event: GameEvent, tournament: Tournament): void;
+  snapshot(frame: Snapshot, tournament: Tournament): void;
+  caught_up(frame: CaughtUp, tournament: Tournament): void;
+  typing(frame: Typing, tournament: Tournament): void;
+  presence(frame: Presence, tournament: Tournament): void;
+  /** Also for a result that came while the client was away. */
+  rating_changed(line: LedgerLine & { type: "rating_changed" }): void;
+  /** An error that answers no command. If it ended the client, `status` is "closed". */
+  error(error: WordleError): void;
+}
+
+export interface Board extends TurnId {
+  length: number;
+  deadline: number;
+  rows: Row[];
+  keyboard: Keyboard;
+  /** The secret words that fit every row, sorted. */
+  candidates: string[];
+  /** The bot's words that were refused in this turn. The tenth ends `playTournament`. */
+  refused: string[];
+}
+export type Bot = (board: Board) => string | Promise<string>;
+
+/** A connection that mends itself. Commands wait for it, and reject with a WordleError. */
+export class WordleClient extends WordleApi {
+  constructor(options?: ClientOptions);
+  readonly status: Status;
+  /** Why the client closed by itself, such as `bad_token`. */
+  readonly error: WordleError | null;
+  readonly player: Player | null;
+  /** The default for `play` and `createRoom`. */
+  language: string | undefined;
+  readonly lobby: Lobby | null;
+  /** The player's latest tournament. It stays after its end, until the next one starts. */
+  readonly tournament: Tournament | null;
+  /** Own and watched tournaments by id, with the last 32 that have ended. */
+  readonly tournaments: ReadonlyMap<string, Tournament>;
+  /** In a lobby, or unplaced in a tournament; true even before its first frame has come. */
+  readonly seated: boolean;
+  readonly lastResult: LedgerLine | null;
+
+  /** Resolves at the welcome. After `bad_token`, set `token = null` and call it again for a guest. */
+  connect(): Promise<this>;
+  close(): void;
+  /** Checks the connection now. A page does so by itself when it is shown again or comes online. */
+  wake(): void;
+  /** The server's time. */
+  now(): number;
+  /** Returns the function that removes the listener. */
+  on<T extends keyof Listeners>(type: T, listener: Listeners[T]): () => void;
+  /** The condition's first truthy value, tested now and at each change. Rejects on closing. */
+  until<T>(condition: () => T): Promise<Exclude<T, false | 0 | "" | null | undefined>>;
+
+  play(where?: { language?: string; room?: string }): Promise<void>;
+  cancel(): Promise<void>;
+  /** Resolves to the room's code. */
+  createRoom(options?: { language?: string; rules?: Partial<Rules>; bots?: boolean }): Promise<string>;
+  startRoom(room?: string): Promise<void>;
+  kick(player: string, room?: string): Promise<void>;
+  /** Resolves to the new room's code. */
+  rematch(tournament?: string): Promise<string>;
+  /** By default for the player's running turn. */
+  guess(word: string, turn?: TurnId): Promise<void>;
+  /** Call it at every key: it is thinned, and dropped when it is not the player's turn. */
+  typing(count: number): void;
+  resign(tournament?: string): Promise<void>;
+  /** Resolves once the state is current. With `fromStart`, every event comes and no snapshot. */
+  watch(tournament: string, options?: { fromStart?: boolean }): Promise<Tournament>;
+  unwatch(tournament: string): Promise<void>;
+  /** Any command, with the same resending. Resolves to its `ok` frame. */
+  command(type: string, fields?: Record<string, unknown>): Promise<Record<string, unknown>>;
+
+  /** Takes a seat, unless the player has one, and asks `bot` for a word at each turn. */
+  playTournament(bot: Bot, options?: { language?: string; room?: string; until?: "finished" | "placed" }): Promise<Tournament>;
+}
+
+/** `new WordleClient(options).connect()`. */
+export function connect(options?: ClientOptions): Promise<WordleClient>;
