@@ -1,0 +1,226 @@
+"""The HTTP routes."""
+
+import asyncio
+import inspect
+import json
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, Self, TypeVar
+from urllib.parse import quote, urlsplit
+
+import aiohttp
+from pydantic import ValidationError
+
+from wordle_client.errors import (
+    BadResponse,
+    BadToken,
+    BadUrl,
+    Unavailable,
+    Unreachable,
+    WordleError,
+)
+from wordle_client.events import Event, parse_event
+from wordle_client.frames import Snapshot
+from wordle_client.models import (
+    Language,
+    LedgerLine,
+    Model,
+    Page,
+    Player,
+    RunningTournament,
+    WordList,
+)
+from wordle_client.timing import backoff
+
+DEFAULT_URL = "http://127.0.0.1:8080"
+REQUEST_SECONDS = 10
+READ_TRIES = 4
+
+M = TypeVar("M", bound=Model)
+TokenSource = str | Callable[[], str | Awaitable[str]] | None
+
+
+class _Token(Model):
+    token: str
+
+
+class _Guest(_Token):
+    player: Player
+
+
+def _base_url(url: str) -> str:
+    base = re.sub(r"(/v1/ws)?/*$", "", re.sub("^ws", "http", url.strip()), count=1)
+    try:
+        parts = urlsplit(base)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return base
+    except ValueError:
+        pass
+    raise BadUrl(f"The URL must be like {DEFAULT_URL}, not {url!r}.")
+
+
+class Api:
+    """Use it with `async with`. `url` is a gateway, or several to try in turn.
+
+    A `token` that is a function is asked before each connection and authorised request.
+    """
+
+    def __init__(
+        self, url: str | Sequence[str] = DEFAULT_URL, *, token: TokenSource = None
+    ) -> None:
+        self._urls = [_base_url(one) for one in ([url] if isinstance(url, str) else url or [""])]
+        self._get_token = token if callable(token) else None
+        self.token = None if callable(token) else token
+        self._session: aiohttp.ClientSession | None = None
+        self._word_list: tuple[str, WordList] | None = None
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        session, self._session = self._session, None
+        if session:
+            await session.close()
+
+    @property
+    def url(self) -> str:
+        """The gateway in use."""
+        return self._urls[0]
+
+    def _next_url(self) -> None:
+        self._urls.append(self._urls.pop(0))
+
+    def _http(self) -> aiohttp.ClientSession:
+        self._session = self._session or aiohttp.ClientSession()
+        return self._session
+
+    def _set_token(self, token: str | None) -> None:
+        self.token = token
+
+    async def _fresh_token(self) -> str | None:
+        token = self._get_token() if self._get_token else self.token
+        return await token if inspect.isawaitable(token) else token
+
+    async def _request(
+        self, method: str, path: str, *, auth: bool = False, **options: Any
+    ) -> bytes:
+        if auth and (token := await self._fresh_token()):
+            if not token.isprintable():
+                raise BadToken("The token holds a line break or another control character.")
+            options["headers"] = {"Authorization": f"Bearer {token}"}
+        # Only a read is repeated: a second POST would make a second guest or token.
+        for tries in range(1, READ_TRIES if method == "GET" else 0):
+            try:
+                return await self._once(method, path, options)
+            except (Unreachable, Unavailable) as error:
+                if isinstance(error, Unreachable):
+                    self._next_url()
+                await asyncio.sleep(backoff(tries))
+        return await self._once(method, path, options)
+
+    async def _once(self, method: str, path: str, options: dict[str, Any]) -> bytes:
+        url = f"{self.url}/v1{path}"
+        try:
+            async with asyncio.timeout(REQUEST_SECONDS):
+                async with self._http().request(method, url, **options) as response:
+                    body = await response.read()
+        except (aiohttp.ClientError, OSError) as error:
+            raise Unreachable(f"No answer from {url}: {str(error) or 'timed out'}") from error
+        if response.ok:
+            return body
+        try:
+            answer = json.loads(body)
+        except ValueError:
+            answer = None
+        details = {"status": response.status}
+        if isinstance(answer, dict) and "code" in answer:
+            raise WordleError.from_answer(answer | details)
+        kind = Unavailable if response.status >= 500 else BadResponse
+        raise kind(f"{url} answered {response.status}, and not as a game server.", details)
+
+    async def _call(self, kind: type[M], method: str, path: str, **options: Any) -> M:
+        try:
+            return kind.model_validate_json(await self._request(method, path, **options))
+        except ValidationError as error:
+            raise BadResponse(f"{self.url}/v1{path} did not answer as a game server.") from error
+
+    async def _page(
+        self, kind: type[M], path: str, limit: int | None, cursor: str | None, auth: bool = False
+    ) -> M:
+        query = {"limit": limit, "cursor": cursor}
+        params = {name: value for name, value in query.items() if value is not None}
+        return await self._call(kind, "GET", path, params=params, auth=auth)
+
+    async def create_guest(self) -> Player:
+        """Makes a guest, and takes its token."""
+        guest = await self._call(_Guest, "POST", "/players")
+        self._set_token(guest.token)
+        return guest.player
+
+    async def get_me(self) -> Player:
+        return await self._call(Player, "GET", "/players/me", auth=True)
+
+    async def rename(self, nickname: str) -> Player:
+        body = {"nickname": nickname}
+        return await self._call(Player, "PATCH", "/players/me", auth=True, json=body)
+
+    async def delete_me(self) -> None:
+        await self._request("DELETE", "/players/me", auth=True)
+        self._set_token(None)
+
+    async def replace_token(self) -> str:
+        """Takes a new token. The player's earlier ones stop working."""
+        answer = await self._call(_Token, "POST", "/players/me/token", auth=True)
+        self._set_token(answer.token)
+        return answer.token
+
+    async def get_history(
+        self, limit: int | None = None, cursor: str | None = None
+    ) -> Page[LedgerLine]:
+        return await self._page(Page[LedgerLine], "/players/me/history", limit, cursor, auth=True)
+
+    async def get_player(self, player: str) -> Player:
+        return await self._call(Player, "GET", f"/players/{quote(player, safe='')}")
+
+    async def get_leaderboard(
+        self, limit: int | None = None, cursor: str | None = None
+    ) -> Page[Player]:
+        return await self._page(Page[Player], "/leaderboard", limit, cursor)
+
+    async def get_languages(self) -> list[Language]:
+        languages: list[Language] = []
+        cursor = None
+        while True:
+            page = await self._page(Page[Language], "/languages", None, cursor)
+            languages += page.items
+            if not (cursor := page.next):
+                return languages
+
+    async def get_word_list(self, word_list: str) -> WordList:
+        """By its hash, as in a state or a language. The last one is kept."""
+        if not self._word_list or self._word_list[0] != word_list:
+            path = f"/word-lists/{quote(word_list, safe='')}"
+            self._word_list = word_list, await self._call(WordList, "GET", path)
+        return self._word_list[1]
+
+    async def get_tournaments(
+        self, limit: int | None = None, cursor: str | None = None
+    ) -> Page[RunningTournament]:
+        return await self._page(Page[RunningTournament], "/tournaments", limit, cursor)
+
+    async def get_snapshot(self, tournament: str) -> Snapshot:
+        path = f"/tournaments/{quote(tournament, safe='')}"
+        return await self._call(Snapshot, "GET", path, auth=True)
+
+    async def get_log_text(self, tournament: str) -> str:
+        """The log exactly as served, to save as a file."""
+        return (
+            await self._request("GET", f"/tournaments/{quote(tournament, safe='')}/log")
+        ).decode()
+
+    async def get_log(self, tournament: str) -> list[Event]:
+        lines = (await self.get_log_text(tournament)).split("\n")
+        return [parse_event(json.loads(line)) for line in lines if line.strip()]

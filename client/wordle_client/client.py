@@ -1,0 +1,142 @@
+"""The player's commands."""
+
+import asyncio
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Literal
+
+from wordle_client.bots import Bot, play_tournament
+from wordle_client.commands import Json
+from wordle_client.connection import Connection
+from wordle_client.errors import NotYourTurn
+from wordle_client.models import Player, TurnId
+from wordle_client.tournament import Tournament
+
+TYPING_SECONDS = 0.1
+
+
+class Client(Connection):
+    """A player. Use it with `async with`; commands wait out a lost connection."""
+
+    _typed: tuple[TurnId, int] | None = None
+    _typing_timer: asyncio.TimerHandle | None = None
+
+    @cached_property
+    def _seat_lock(self) -> asyncio.Lock:
+        return asyncio.Lock()
+
+    async def _seat_command(self, type: str, **fields: Any) -> Json:
+        # One at a time, so that a resent `play` cannot overtake the `cancel` after it.
+        async with self._seat_lock:
+            return await self.command(type, **fields)
+
+    @property
+    def _room(self) -> str | None:
+        return self.lobby.room if self.lobby else None
+
+    @property
+    def turn(self) -> TurnId | None:
+        """The running turn, if it is the player's."""
+        own = self.tournament
+        if own and own.duel and own.my_turn:
+            return TurnId(tournament=own.id, duel=own.duel.duel, turn=own.my_turn.turn)
+        return None
+
+    async def play(self, *, language: str | None = None, room: str | None = None) -> None:
+        """Takes a seat in the language's lobby, or in a private room."""
+        language = (language or self.language) if room is None else None
+        await self._seat_command("play", language=language, room=room)
+
+    async def cancel(self) -> None:
+        await self._seat_command("cancel")
+
+    async def create_room(
+        self,
+        *,
+        language: str | None = None,
+        rules: Mapping[str, Any] | None = None,
+        bots: bool | None = None,
+    ) -> str:
+        """Returns the room's code. `rules` holds only those to change, such as {"seats": 2}."""
+        fields = {"language": language or self.language, "rules": dict(rules) if rules else None}
+        return str((await self._seat_command("create_room", bots=bots, **fields))["room"])
+
+    async def start_room(self, room: str | None = None) -> None:
+        await self._seat_command("start_room", room=room or self._room)
+
+    async def kick(self, player: str, room: str | None = None) -> None:
+        await self.command("kick", room=room or self._room, player=player)
+
+    async def rematch(self, tournament: str | None = None) -> str:
+        """Returns the new room's code."""
+        answer = await self._seat_command("rematch", tournament=tournament or self._picture.mine)
+        return str(answer["room"])
+
+    async def resign(self, tournament: str | None = None) -> None:
+        await self.command("resign", tournament=tournament or self._picture.mine)
+
+    async def guess(self, word: str, turn: TurnId | None = None) -> None:
+        """By default for the player's running turn."""
+        if not (turn := turn or self.turn):
+            raise NotYourTurn("It is not your turn.")
+        await self.command("guess", word=word, **_naming(turn))
+
+    def typing(self, count: int) -> None:
+        """Call it at every key: it is thinned, and dropped when it is not the player's turn."""
+        self._typed = (turn, count) if (turn := self.turn) else None
+        if not self._typing_timer:
+            self._flush_typing()
+
+    def _flush_typing(self) -> None:
+        typed, self._typed, self._typing_timer = self._typed, None, None
+        if typed and typed[0] == self.turn:
+            self._send({"type": "typing", "count": typed[1], **_naming(typed[0])})
+            loop = asyncio.get_running_loop()
+            self._typing_timer = loop.call_later(TYPING_SECONDS, self._flush_typing)
+
+    async def watch(self, tournament: str, *, from_start: bool = False) -> Tournament:
+        """Returns once the state is current. With `from_start`, every event comes."""
+        await self.until(lambda: self.status == "connected")
+        known = tournament in self.tournaments
+        held = self._picture.hold(tournament)
+        if not known or not (held.following or held.finished):
+            self._repair(held, from_start)
+        if task := self._watching.get(tournament):
+            await asyncio.shield(task)
+        await self.until(lambda: not held.following or (held.seq > 0 and not held.catching_up))
+        return held
+
+    async def unwatch(self, tournament: str) -> None:
+        if task := self._watching.get(tournament):
+            await asyncio.wait([task])
+        if held := self.tournaments.get(tournament):
+            held.following = False
+            self._tell()
+        await self.command("unwatch", tournament=tournament)
+
+    async def rename(self, nickname: str) -> Player:
+        player = await super().rename(nickname)
+        if self._picture.player:
+            self._picture.player = self.player._with(nickname=player.nickname)
+            self._tell()
+        return player
+
+    async def delete_me(self) -> None:
+        await super().delete_me()
+        await self.close()
+
+    async def play_tournament(
+        self,
+        bot: Bot,
+        *,
+        language: str | None = None,
+        room: str | None = None,
+        until: Literal["finished", "placed"] = "finished",
+    ) -> Tournament:
+        """Takes a seat, unless the player has one, and asks `bot` for a word at each turn."""
+        await self.connect()
+        return await play_tournament(self, bot, language, room, until == "placed")
+
+
+def _naming(turn: TurnId) -> Json:
+    return {"tournament": turn.tournament, "duel": turn.duel, "turn": turn.turn}

@@ -1,0 +1,108 @@
+"""Commands that are sent again until they are answered."""
+
+import asyncio
+import itertools
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from wordle_client.errors import (
+    BadFrame,
+    CommandTimeout,
+    RateLimited,
+    TooManyPending,
+    Unavailable,
+    WordleError,
+)
+from wordle_client.timing import backoff
+
+MAX_PENDING = 256
+MAX_FRAME_BYTES = 4096
+MAX_QUIET_WAIT_MS = 2000  # a longer `rate_limited` is the caller's to know about
+
+Json = dict[str, Any]
+
+
+def encode(frame: Json) -> str:
+    return json.dumps({k: v for k, v in frame.items() if v is not None}, separators=(",", ":"))
+
+
+@dataclass
+class _Command:
+    frame: Callable[[], Json]
+    answer: asyncio.Future[Json]
+    sent: int = 0
+    retry: asyncio.TimerHandle | None = None
+
+
+class Commands:
+    """`send` tells whether there was a connection to send on."""
+
+    def __init__(self, send: Callable[[Json], bool], timeout: float | None) -> None:
+        self._send = send
+        self._timeout = timeout
+        self._pending: dict[str, _Command] = {}
+        self._ids = itertools.count(1)
+
+    async def run(self, type: str, fields: Callable[[], Json]) -> Json:
+        """`fields` is read at each sending, since a resent `watch` starts from further on."""
+        if len(self._pending) >= MAX_PENDING:
+            raise TooManyPending(f"{MAX_PENDING} commands await an answer already.")
+        id = str(next(self._ids))
+        answer = asyncio.get_running_loop().create_future()
+        command = _Command(lambda: fields() | {"type": type, "id": id}, answer)
+        # The server hangs up on a longer frame, and resending it would never end.
+        if len(encode(command.frame())) > MAX_FRAME_BYTES:
+            raise BadFrame(f"This {type} is over 4 KiB.")
+        self._pending[id] = command
+        try:
+            self._transmit(command)
+            async with asyncio.timeout(self._timeout):
+                return await command.answer
+        except TimeoutError:
+            raise CommandTimeout(f"No answer to {type} in {self._timeout} s.") from None
+        finally:
+            del self._pending[id]
+
+    def _transmit(self, command: _Command) -> None:
+        if command.retry:
+            command.retry.cancel()
+        if not command.answer.done() and self._send(command.frame()):
+            command.sent += 1
+
+    def resend(self) -> None:
+        for command in self._pending.values():
+            self._transmit(command)
+
+    def fail(self, error: Exception) -> None:
+        for command in self._pending.values():
+            if not command.answer.done():
+                command.answer.set_exception(error)
+
+    def answer(self, frame: Json) -> None:
+        command = self._pending.get(frame["id"])
+        if not command or command.answer.done():
+            return
+        if frame["type"] == "ok" or _started_by_first_copy(command, frame):
+            command.answer.set_result(frame)
+            return
+        error = WordleError.from_answer(frame)
+        if (
+            isinstance(error, Unavailable | RateLimited)
+            and error.retry_after_ms <= MAX_QUIET_WAIT_MS
+        ):
+            wait = error.retry_after_ms / 1000 + backoff(command.sent - 1)
+            command.retry = asyncio.get_running_loop().call_later(wait, self._transmit, command)
+        else:
+            command.answer.set_exception(error)
+
+
+def _started_by_first_copy(command: _Command, error: Json) -> bool:
+    """A copy whose answer was lost may have started the tournament that refuses the next."""
+    match command.frame()["type"], error:
+        case ("play", {"code": "already_seated", "tournament": str()}):
+            return command.sent > 1
+        case ("start_room", {"code": "already_started"}):
+            return command.sent > 1
+    return False

@@ -1,0 +1,144 @@
+"""What a client knows, and how each frame changes it. There is no I/O here."""
+
+from collections.abc import Callable
+
+from wordle_client import frames
+from wordle_client.commands import Json
+from wordle_client.events import Event
+from wordle_client.models import LedgerLine, Model, Player
+from wordle_client.tournament import Tournament
+
+MAX_ENDED = 32
+
+
+class Picture:
+    """`repair(tournament, from_start)` is to send a `watch` from the tournament's position."""
+
+    def __init__(self, repair: Callable[[Tournament, bool], None]) -> None:
+        self.player: Player | None = None
+        self.lobby: frames.Lobby | None = None
+        self.last_result: LedgerLine | None = None
+        self.tournaments: dict[str, Tournament] = {}
+        self.mine: str | None = None
+        self._repair = repair
+        self._lobby_at_welcome: str | None = None
+        self._resumed: str | None = None
+        self._replaying: str | None = None
+
+    @property
+    def own(self) -> Tournament | None:
+        return self.tournaments.get(self.mine or "")
+
+    @property
+    def playing(self) -> bool:
+        own = self.own
+        return own is not None and not own.finished and not own.place
+
+    @property
+    def seated(self) -> bool:
+        return bool(self.lobby or self._lobby_at_welcome) or self.playing
+
+    def resume(self) -> Json | None:
+        """The position for the next hello."""
+        own, self._resumed = self.own, None
+        if not own or not own.following or own.finished or not own.seq:
+            return None
+        self._resumed = own.id
+        return {"tournament": own.id, "seq": own.seq, "receipt": own.receipt}
+
+    def hold(self, id: str) -> Tournament:
+        if id not in self.tournaments:
+            ended = [t for t in self.tournaments.values() if t.finished or not t.following]
+            if len(ended) >= MAX_ENDED:
+                del self.tournaments[ended[0].id]
+            self.tournaments[id] = Tournament(id, self.player.id if self.player else None)
+        return self.tournaments[id]
+
+    def welcome(self, frame: frames.Welcome) -> list[Model]:
+        """Returns what to tell the program: the welcome, and what it missed while away."""
+        returning = self.player is not None and self.player.id == frame.player.id
+        if not returning:
+            self.tournaments.clear()
+            self.lobby = self.mine = None
+        left = self.lobby if self.lobby and self.lobby.lobby != frame.lobby else None
+        missed = frame.last_result if returning and self._is_news(frame.last_result) else None
+        seat = frame.tournament
+        if not seat and left and missed and missed.tournament not in self.tournaments:
+            seat = missed.tournament  # it began, and placed the player, while we were away
+
+        self.player, self.last_result = frame.player, frame.last_result
+        self._lobby_at_welcome = frame.lobby
+        if left:
+            self.lobby = None
+        self.mine = seat or self.mine
+        # A new seat's events are asked for from the first, in place of the snapshot on its way.
+        self._replaying = seat if seat and not self.hold(seat).seq and returning else None
+        for tournament in self.tournaments.values():
+            tournament.away.clear()
+            if tournament.following and not tournament.finished:
+                tournament.catching_up = True
+                if tournament.id != (self._resumed if returning else seat):
+                    self._repair(tournament, tournament.id == self._replaying)
+
+        news: list[Model] = [frame]
+        if left and not seat:
+            news.append(frames.LobbyLeft(lobby=left.lobby, reason="absent"))
+        if missed:
+            news.append(frames.RatingChanged.model_validate(missed.to_json()))
+        return news
+
+    def _is_news(self, line: LedgerLine | None) -> bool:
+        known = self.last_result.tournament if self.last_result else None
+        return line is not None and line.tournament != known
+
+    def take(self, frame: Model) -> bool:
+        """Returns whether the frame is news to the program."""
+        tournament = self.tournaments.get(getattr(frame, "tournament", ""))
+        match frame:
+            case Event() | frames.Snapshot():
+                return self._advance(frame)
+            # Lobbies and tournaments have separate feeds: a lobby's last frame can trail event 1.
+            case frames.Lobby() if not self.playing or frame.lobby == self._lobby_at_welcome:
+                self.lobby = frame
+            case frames.LobbyLeft():
+                if self.lobby and self.lobby.lobby == frame.lobby:
+                    self.lobby = None
+                if self._lobby_at_welcome == frame.lobby:
+                    self._lobby_at_welcome = None
+            case frames.RatingChanged() if self.player and self._is_news(frame):
+                self.last_result = frame
+                self.player = self.player._with(rating=frame.after, played=self.player.played + 1)
+            case frames.Typing() if tournament and tournament.is_running(frame):
+                tournament.typing = frame
+            case frames.Presence() if tournament:
+                (tournament.away.discard if frame.connected else tournament.away.add)(frame.player)
+            case frames.CaughtUp() if tournament and tournament.seq >= frame.seq:
+                if self._replaying == tournament.id:
+                    self._replaying = None
+                tournament.catching_up = False
+            case _:
+                return False
+        return True
+
+    def _advance(self, frame: Event | frames.Snapshot) -> bool:
+        unasked = frame.tournament not in self.tournaments
+        tournament = self.hold(frame.tournament)
+        snapshot = frame if isinstance(frame, frames.Snapshot) else None
+        onlooker = snapshot and all(s.id != tournament.viewer for s in snapshot.state.players)
+        if unasked and not onlooker:
+            self.mine = tournament.id
+        if not tournament.following:
+            return False
+        if snapshot and self._replaying == tournament.id:
+            self._replaying = None
+            return False
+        first = not tournament.seq
+        if not tournament.apply(frame):
+            if frame.seq > tournament.seq and not tournament.catching_up:
+                self._repair(tournament, True)
+            return False
+        if snapshot:
+            tournament.catching_up = False
+        if first and tournament is self.own and self.playing and not tournament.catching_up:
+            self.lobby = self._lobby_at_welcome = None
+        return True
