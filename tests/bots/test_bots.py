@@ -104,7 +104,7 @@ def test_a_lone_casual_newcomer_usually_ends_in_the_upper_half_but_does_not_usua
     field = pick_levels([(1000, 0)], 7)
     places = [arena.tournament(["casual", *field])[0] for _ in range(200)]
     assert mean(place <= 4 for place in places) > 0.55
-    assert 0.1 < mean(place == 1 for place in places) < 0.4
+    assert 0.05 < mean(place == 1 for place in places) < 0.3  # an even share is 1 in 8
 
 
 @pytest.mark.long

@@ -13,15 +13,15 @@ class Level:
 
 
 LEVELS = {
-    "easy": Level(rating=830, recall=0.15, heeds=0.5),
-    "medium": Level(rating=1130, recall=0.5, heeds=0.75),
-    "hard": Level(rating=1400, recall=1.0, heeds=1.0, looks_ahead=True),
+    "easy": Level(rating=850, recall=0.15, heeds=0.5),
+    "medium": Level(rating=1125, recall=0.5, heeds=0.75),
+    "hard": Level(rating=1410, recall=1.0, heeds=1.0, looks_ahead=True),
 }
 RATINGS: Mapping[str, int] = {name: level.rating for name, level in LEVELS.items()}
 
 _FIRST_RATING = 1000
 _SETTLED_AFTER = 5  # tournaments
-_NEWCOMER_HANDICAP = 100
+_NEWCOMER_HANDICAP = 80
 
 
 def pick_levels(humans: Sequence[tuple[int, int]], count: int) -> list[str]:
