@@ -69,11 +69,7 @@ class Store(Protocol):
     def script(
         self, script: Script, keys: Sequence[str], args: Sequence[Arg], *, durable: bool = False
     ) -> asyncio.Future[Any]:
-        """Run a script on the server of `keys[0]`, loading it if need be.
-
-        Replicas are awaited only up to the connection's last write. So a `durable` script that
-        finds its work done by an earlier attempt must still write something.
-        """
+        """Run a script on the server of `keys[0]`, loading it if need be."""
 
     def listeners(self, channels: Sequence[str]) -> asyncio.Future[list[int]]:
         """How many listeners each channel has. The channels share a hash tag."""

@@ -4,7 +4,7 @@ import re
 import ssl
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from redis.asyncio.connection import RedisSSLContext, parse_url
 
@@ -75,6 +75,7 @@ def _parse(rest: str, *, unix: bool, tls: bool, kind: str | None) -> Address:
     parts = urlsplit(f"//host{rest.removeprefix(netloc)}")
     if "#" in rest or (not unix and "@" in parts.path):
         raise ValueError
+    parse_qsl(parts.query, strict_parsing=True)
     options: dict[str, Any] = dict(parse_url(f"unix://{user}{at}{parts.path or '/'}?{parts.query}"))
     del options["path"], options["connection_class"]
 

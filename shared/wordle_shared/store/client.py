@@ -1,15 +1,15 @@
 """The store on a real Redis: finds each call's server, and follows its redirections."""
 
 import asyncio
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from wordle_shared.store import Arg, Listener, ReplyError, Script, UnavailableError
 from wordle_shared.store.address import Server
-from wordle_shared.store.connection import Connection, Pool, pack, settle
+from wordle_shared.store.connection import Connection, beside, pack, settle
 from wordle_shared.store.errors import code_of, for_caller
 from wordle_shared.store.listener import RedisListener
+from wordle_shared.store.pool import Pool
 from wordle_shared.store.topology import Cluster, Topology, redirection
 
 _NOT_RUN = frozenset({"NOSCRIPT", "MOVED", "ASK", "TRYAGAIN"})
@@ -59,9 +59,7 @@ class RedisStore:
             counts.set_result([])
         elif isinstance(self.topology, Cluster):
             # A node that has lost the slot would count zero. A publish finds the owner first.
-            tag = re.match(r"[^{]*\{([^}]+)\}", channels[0])
-            probe = f"wordle:probe:{{{tag[1] if tag else channels[0]}}}"
-            self.call("SPUBLISH", probe, "").add_done_callback(count)
+            self.call("SPUBLISH", beside(channels[0], "probe"), "").add_done_callback(count)
         else:
             count()
         return counts
@@ -151,7 +149,7 @@ class _Call:
             settle(self.future, count if isinstance(count, Exception) else held[0])
 
         self.connection.send(command, on_reply)
-        self.connection.wait_for_replicas(replicas, on_replicated)
+        self.connection.wait_for_replicas(replicas, self.key, on_replicated)
 
     def _on_reply(self, reply: Any) -> None:
         if not isinstance(reply, Exception):

@@ -6,6 +6,7 @@ the CPU for each reply; docs/redis.md has the figures.
 
 import asyncio
 import os
+import re
 import ssl
 from collections import deque
 from collections.abc import Callable
@@ -21,7 +22,6 @@ Handler = Callable[[Any], None]
 
 pack = cast(Callable[[tuple[Arg, ...]], bytes], hiredis.pack_command)
 
-RECONNECT_SECONDS = 0.15
 MAX_WAITING_CALLS = 200_000
 MAX_UNSENT_BYTES = 128 * 2**20
 # Silence is counted in ticks, not read off a clock: a process that was frozen or busy loses one
@@ -29,6 +29,12 @@ MAX_UNSENT_BYTES = 128 * 2**20
 _TICK_SECONDS = 0.25
 _SILENT_TICKS = 8
 _WAIT_MS = 1000
+
+
+def beside(key: Arg, purpose: str) -> str:
+    """A name of the store's own, in the same slot as `key`."""
+    tag = re.match(r"[^{]*\{([^}]+)\}", str(key))
+    return f"wordle:store:{{{tag[1] if tag else str(key)}}}:{purpose}"
 
 
 def settle(future: asyncio.Future[Any], outcome: Any) -> None:
@@ -71,6 +77,7 @@ class Connection(asyncio.Protocol):
         self._flush_due = True  # Not before the greeting is answered.
         self._unreplicated: list[Handler] = []
         self._replicas = 0
+        self._local_key: Arg = ""
         self._wait_sent = False
         self._silent_ticks = 0
         self._watchdog: asyncio.TimerHandle | None = None
@@ -99,12 +106,12 @@ class Connection(asyncio.Protocol):
         """From within a handler: the next reply belongs to the same command."""
         self._handlers.appendleft(handler)
 
-    def wait_for_replicas(self, replicas: int, handler: Handler) -> None:
-        """Tell `handler` how many replicas have all that was sent so far."""
+    def wait_for_replicas(self, replicas: int, key: Arg, handler: Handler) -> None:
+        """Tell `handler` how many replicas have all that was sent. `key` is on this server."""
         if self.failure is not None:
             handler(self._unavailable())
             return
-        self._replicas = replicas
+        self._replicas, self._local_key = replicas, key
         self._unreplicated.append(handler)
         self._flush_soon()
 
@@ -159,7 +166,6 @@ class Connection(asyncio.Protocol):
         await asyncio.sleep(delay)
         self._watch()
         host, port = self.server
-        transport: asyncio.BaseTransport
         try:
             if port:
                 transport, _ = await self._loop.create_connection(
@@ -167,10 +173,10 @@ class Connection(asyncio.Protocol):
                 )
             else:
                 transport, _ = await self._loop.create_unix_connection(lambda: self, host)
-        except (OSError, ValueError) as error:
+        except Exception as error:
             self.close(error)
             return
-        self._transport = cast(asyncio.Transport, transport)
+        self._transport = transport
         greeting: list[tuple[Arg, ...]] = []
         if login.username:
             greeting.append(("AUTH", login.username, login.password or ""))
@@ -225,6 +231,9 @@ class Connection(asyncio.Protocol):
             if self._unreplicated:
                 self._flush_soon()
 
+        # WAIT covers only this connection's last write, and a repeated commit writes nothing.
+        marker = beside(self._local_key, "replicated")
+        self.send(pack(("SET", marker, "", "PX", _WAIT_MS)), lambda _: None)
         self.send(pack(("WAIT", self._replicas, _WAIT_MS)), answered)
 
     def _watch(self) -> None:
@@ -242,25 +251,3 @@ class Connection(asyncio.Protocol):
 
     def _unavailable(self) -> UnavailableError:
         return UnavailableError(f"Redis at {self.server}: {self.reason}")
-
-
-class Pool:
-    """One connection a server, opened again when it is next needed."""
-
-    def __init__(self, login: Login) -> None:
-        self.login = login
-        self._connections: dict[Server, Connection] = {}
-
-    def get(self, server: Server) -> Connection:
-        old = self._connections.get(server)
-        if old is not None and old.failure is None:
-            return old
-        # The pause after a refusal also paces callers that try again at once.
-        refused = old is not None and not old.opened.result()
-        new = Connection(server, self.login, delay=RECONNECT_SECONDS if refused else 0)
-        self._connections[server] = new
-        return new
-
-    def keep_only(self, servers: set[Server]) -> None:
-        for server in self._connections.keys() - servers:
-            self._connections.pop(server).close()

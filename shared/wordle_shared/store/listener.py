@@ -11,8 +11,9 @@ import structlog
 
 from wordle_shared.store import ReplyError, UnavailableError
 from wordle_shared.store.address import Login, Server
-from wordle_shared.store.connection import RECONNECT_SECONDS, Connection, pack, settle
+from wordle_shared.store.connection import Connection, pack, settle
 from wordle_shared.store.errors import code_of, for_caller
+from wordle_shared.store.pool import RECONNECT_SECONDS
 from wordle_shared.store.topology import Topology, redirection
 
 log = structlog.get_logger()

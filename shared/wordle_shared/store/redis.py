@@ -9,8 +9,9 @@ from wordle_shared.errors import UserError
 from wordle_shared.store import ReplyError, Store, UnavailableError
 from wordle_shared.store.address import Address, Server, parse
 from wordle_shared.store.client import RedisStore
-from wordle_shared.store.connection import Connection, Pool
+from wordle_shared.store.connection import Connection
 from wordle_shared.store.errors import code_of, will_pass
+from wordle_shared.store.pool import Pool
 from wordle_shared.store.topology import Cluster, Sentinels, Topology, ask_sentinel
 
 T = TypeVar("T")
@@ -107,7 +108,10 @@ async def _explained(connection: Connection, answer: Awaitable[T], what: str = "
         raise UserError(f"Cannot use {where}: {reason.rstrip('.'):.200}.")
     if isinstance(failure, ssl.SSLCertVerificationError):
         raise UserError(f"Cannot trust {where}: {reason.rstrip('.')}. See ssl_ca_certs.")
-    raise UnreachableError(f"Cannot reach {where}: {reason.rstrip('.')}.")
+    hint = ""
+    if connection.server.port and isinstance(failure, ConnectionResetError | ssl.SSLError):
+        hint = " If it is up, check the URL's TLS (rediss://, ssl_certfile)."
+    raise UnreachableError(f"Cannot reach {where}: {reason.rstrip('.')}.{hint}")
 
 
 async def durability_warnings(store: Store) -> list[str]:
@@ -129,10 +133,10 @@ async def _settings(connection: Connection) -> dict[str, str]:
         connection.ask("CONFIG", "GET", "appendfsync", "no-appendfsync-on-rewrite"),
         return_exceptions=True,
     )
-    settings = {}
+    settings: dict[str, str] = {}
     if isinstance(info, bytes):
         lines = info.decode(errors="replace").splitlines()
-        settings.update(line.split(":", 1) for line in lines if ":" in line)
+        settings.update(line.partition(":")[::2] for line in lines)
     if isinstance(config, list):
         settings.update((name.decode(), value.decode()) for name, value in _pairs(config).items())
     return settings

@@ -10,7 +10,7 @@ from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
 from wordle_shared.store import Arg, ReplyError, UnavailableError
 from wordle_shared.store.address import Server
-from wordle_shared.store.connection import Pool
+from wordle_shared.store.pool import Pool
 
 _SENTINEL_POLL_SECONDS = 0.25
 _CLUSTER_POLL_SECONDS = 3.0
