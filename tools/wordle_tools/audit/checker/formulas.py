@@ -1,10 +1,11 @@
-"""The rules that are sums: pairs, colours and rating changes."""
+"""The rules that are sums: pairs, words, colours and rating changes."""
 
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from .seed import draw
+from .words import Words
 
 
 @dataclass(slots=True)
@@ -38,6 +39,22 @@ def pair_up(
         if not any(pair in before or pair[::-1] in before for pair in pairs):
             return pairs, bye
     return attempt(0)
+
+
+class Dealer:
+    """Draws the words of duels 1, 2, 3 and so on."""
+
+    def __init__(self, seed: bytes, lengths: list[int], words: Words) -> None:
+        self.seed, self.lengths, self.words = seed, lengths, words
+        self.unused = {n: words.by_length[n].copy() for n in set(lengths)}
+
+    def candidates(self, duel: int) -> list[str]:
+        length = self.lengths[draw(self.seed, f"length:{duel}") % len(self.lengths)]
+        return self.unused[length] or self.words.by_length[length].copy()
+
+    def deal(self, duel: int) -> str:
+        words = self.candidates(duel)
+        return words.pop(draw(self.seed, f"word:{duel}") % len(words))
 
 
 def colors(secret: str, guess: str) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from .chain import Chain
 from .findings import ABSENT, Event, Placing, Proof, show
-from .formulas import Player, colors, pair_up, rating_change
+from .formulas import Dealer, Player, colors, pair_up, rating_change
 from .opening import Terms, read_terms
 from .seed import draw
 from .words import HasWords, Words
@@ -52,7 +52,7 @@ class Referee:
         self.duels: dict[int, Duel] = {}  # this round's, until they end
         self.pairs: list[list[str]] = []
         self.starts_at = 0
-        self.unused_words = {n: terms.words.by_length[n].copy() for n in set(terms.lengths)}
+        self.dealer = Dealer(log.seed, terms.lengths, terms.words)
 
     def run(self) -> Proof:
         log, proof = self.log, self.proof
@@ -96,11 +96,8 @@ class Referee:
 
     def draw_duel(self, pair: list[str]) -> int:
         self.proof.duels += 1
-        seed, number, lengths = self.log.seed, self.proof.duels, self.terms.lengths
-        length = lengths[draw(seed, f"length:{number}") % len(lengths)]
-        words = self.unused_words[length] or self.terms.words.by_length[length].copy()
-        word = words.pop(draw(seed, f"word:{number}") % len(words))
-        first = draw(seed, f"first:{number}") % 2
+        number = self.proof.duels
+        word, first = self.dealer.deal(number), draw(self.log.seed, f"first:{number}") % 2
         self.duels[number] = Duel(number, [self.still_in[name] for name in pair], word, first)
         return number
 

@@ -10,7 +10,7 @@ import orjson
 from .findings import Event
 
 # Where orjson may stray from RFC 8785: a float, or a key beyond U+FFFF, which sorts otherwise.
-_MAYBE_FLOAT = re.compile(rb":(?:\[|-?[0-9]+[.e])")
+_MAYBE_FLOAT = re.compile(rb"[.e](?<=[0-9].)[-+0-9]+[,}\]e]")
 _NOT_BEYOND_FFFF = bytes(range(0xF0))
 
 

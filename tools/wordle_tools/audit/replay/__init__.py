@@ -1,0 +1,1 @@
+"""Watching a log again, through the live game's own fold and view."""

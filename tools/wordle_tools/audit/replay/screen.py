@@ -1,0 +1,149 @@
+"""Draws a moment of a tournament. Brackets say all that colour does, so it reads in a pipe."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from rich.text import Text
+
+from wordle_shared.game.view import DuelView, RowView
+
+from ..terminal import count, line
+from .tape import Tape
+
+_TILES = {
+    "G": ("[{}]", "#", "bold black on green"),
+    "Y": ("({})", "?", "bold black on yellow"),
+    "-": (" {} ", ".", "white on bright_black"),
+}
+_WIDEST = 32
+_LEAST_BOARD_WIDTH = 39
+
+
+class Screen:
+    """`viewer` is a player or (None) an onlooker. With `open_boards`, all letters show."""
+
+    def __init__(self, tape: Tape, viewer: str | None, open_boards: bool, width: int) -> None:
+        self.tape, self.viewer, self.open_boards, self.width = tape, viewer, open_boards, width
+        ids = list(tape.tournament.players)
+        # As much of an id as tells the players apart.
+        self._short = next((n for n in range(6, 24) if len({i[:n] for i in ids}) == len(ids)), 24)
+        self._turkish = tape.tournament.language[:2] in ("tr", "az")
+
+    def title(self) -> Iterator[Text]:
+        game, rules = self.tape.tournament, self.tape.tournament.rules
+        seen = "all letters shown" if self.open_boards else f"as {self.viewer or 'an onlooker'}"
+        yield line((f"Tournament {game.id}", "bold"), f"  {game.language}, {seen}")
+        yield line(
+            f"{count(len(game.players), 'player')}, {count(rules['lives'], 'life', 'lives')}, "
+            f"{count(rules['turns'], 'turn')} each of {_seconds(rules['turn_ms'])}   ",
+            *(self._tile("G", None), " green ", self._tile("Y", None), " yellow "),
+            *(self._tile("-", None), " grey"),
+        )
+
+    def round(self, now: int, last_rows: int = 24) -> Iterator[Text]:
+        """The round's boards and the players, with clocks as they stood at `now`."""
+        state = self.tape.state(self.viewer)
+        heading = f"Round {state['round']}" if state["round"] else "Before round 1"
+        moment = f"  at {self.clock(now)}, seq {self.tape.tournament.seq}"
+        if state["status"] == "intro" and state["starts_at"] is not None:
+            moment += f", starts in {_seconds(state['starts_at'] - now)}"
+        yield line()
+        yield line((heading, "bold"), moment, f", bye: {state['bye']}" if state["bye"] else "")
+        duels = self.tape.open_boards() if self.open_boards else state["duels"]
+        boards = [list(self._board(duel, now, last_rows)) for duel in duels]
+        width = max([_LEAST_BOARD_WIDTH, *(row.cell_len for board in boards for row in board)])
+        abreast = max(1, (self.width + 2) // (width + 2))
+        for first in range(0, len(boards), abreast):
+            yield line()
+            for rows in zip_longest(*boards[first : first + abreast], fillvalue=line()):
+                joined = Text("  ").join(row + " " * (width - row.cell_len) for row in rows)
+                joined.rstrip()
+                yield joined
+        yield line()
+        yield from self._players()
+        if state["status"] == "finished":
+            yield line()
+            yield line((self.ending(), "bold"))
+
+    def ending(self) -> str:
+        game = self.tape.tournament
+        if game.aborted:
+            return "The operator aborted the tournament."
+        first = [player.id for player in game.players.values() if player.place == 1]
+        verb = "wins the tournament" if len(first) == 1 else "share first place"
+        return f"{' and '.join(first)} {verb}."
+
+    def clock(self, now: int) -> str:
+        minutes, seconds = divmod(max(0, now - self.tape.began) // 1000, 60)
+        return f"{minutes}:{seconds:02}"
+
+    def tiles(self, colors: str, word: str | None) -> list[tuple[str, str]]:
+        return [
+            self._tile(color, word[i : i + 1] if word else None)
+            for i, color in enumerate(colors[:_WIDEST])
+        ]
+
+    def capitals(self, word: str) -> str:
+        word = word.replace("i", "İ") if self._turkish else word
+        return "".join(char.upper() if len(char.upper()) == 1 else char for char in word)
+
+    def _tile(self, color: str, letter: str | None) -> tuple[str, str]:
+        frame, hidden, style = _TILES.get(color, _TILES["-"])
+        return frame.format(self.capitals(letter) if letter else hidden), style
+
+    def _board(self, duel: DuelView, now: int, last_rows: int) -> Iterator[Text]:
+        first, second = (player[:24] for player in duel["players"])
+        yield line((f"Duel {duel['duel']}", "bold"), f"  {first} v {second}")
+        span = 3 * min(max(duel["length"] or 0, 0), _WIDEST)
+        for row in duel["rows"][-last_rows:]:
+            yield self._row(duel["duel"], row, span)
+        if turn := duel["next"]:
+            left = (f" {_seconds(turn['deadline'] - now)} left", "cyan")
+            yield line(self._mover(turn["turn"], turn["player"]), " _ " * (span // 3), left)
+        elif duel["outcome"]:
+            word = f"{self.capitals(duel['word'][:_WIDEST])}: " if "word" in duel else ""
+            yield line("   ", (word, "bold"), result(duel["outcome"], duel["winner"]))
+        else:
+            yield line(("   aborted" if self.tape.tournament.aborted else "   not started", "dim"))
+        if duel["next"] and (keys := duel.get("keyboard")):
+            lit = [self._tile(keys[key], key) for key in sorted(keys) if keys[key] != "-"]
+            grey = self.capitals("".join(key for key in sorted(keys) if keys[key] == "-"))
+            yield line("   keys ", *lit, (f" {grey}", "dim"))
+
+    def _row(self, duel: int, row: RowView, span: int) -> Text:
+        seq, took = self.tape.turns[duel, row["turn"]]
+        if row["colors"] is None:
+            tiles = [(f"{' skipped':<{span}}", "italic")]
+        else:
+            tiles = self.tiles(row["colors"], row.get("word"))
+        timing = (f" {_seconds(took):>5} #{seq}", "dim")
+        return line(self._mover(row["turn"], row["player"]), *tiles, timing)
+
+    def _mover(self, turn: int, player: str) -> str:
+        return f"{turn:>2} {player[: self._short]:<{self._short}} "
+
+    def _players(self) -> Iterator[Text]:
+        state = self.tape.state(self.viewer)
+        width = min(24, max((len(player["id"]) for player in state["players"]), default=0))
+        for player in sorted(state["players"], key=lambda p: (p["place"] or 0, -p["lives"])):
+            lives = count(player["lives"], "life", "lives") if player["lives"] else "out"
+            placed = f"  place {player['place']}" if player["place"] else ""
+            delta = player["delta"]
+            yield line(
+                (f"  {player['id']:<{width}}", "bold" if player["id"] == self.viewer else ""),
+                f"  {player['rating']:>4}{' bot' if player['bot'] else '    '}  ",
+                (f"{lives:<7}" if placed else lives, "red" if player["lives"] else "dim"),
+                placed,
+                (f"  {delta:+}", "green" if delta > 0 else "red") if delta else "",
+            )
+
+
+def result(outcome: str, winner: str | None) -> str:
+    if outcome == "solved":
+        return f"solved by {winner}"
+    return f"resigned, {winner} wins" if outcome == "resigned" else "a draw, both lose a life"
+
+
+def _seconds(ms: int) -> str:
+    tenths = max(0, ms) // 100
+    return f"{tenths // 10}.{tenths % 10}s"

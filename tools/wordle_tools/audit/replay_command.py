@@ -1,0 +1,121 @@
+"""`wordle-tournament replay`."""
+
+import json
+import sys
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from wordle_shared.errors import UserError
+
+from .checker import CannotJudge, Damaged
+from .reading import read_events
+from .replay.playback import play
+from .replay.screen import Screen
+from .replay.tape import Tape
+from .sources import fetch
+from .terminal import open_console, printable
+
+ONLOOKER = "onlooker"
+
+
+def replay(
+    source: Annotated[
+        str, typer.Argument(metavar="SOURCE", help="A log file, its URL, or - for stdin.")
+    ],
+    at: Annotated[
+        int | None,
+        typer.Option(
+            metavar="SEQ", min=1, help="The moment after this event; --speed starts there."
+        ),
+    ] = None,
+    viewer: Annotated[
+        str | None,
+        typer.Option(
+            "--as",
+            metavar="PLAYER|onlooker",
+            help="Show only what this viewer saw. The start of an id will do.",
+        ),
+    ] = None,
+    speed: Annotated[
+        float | None, typer.Option(metavar="TIMES", help="Play it back; 1 is real time.")
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="The viewer's state; an onlooker's by default.")
+    ] = False,
+) -> None:
+    """Watch a tournament again from its log, round by round."""
+    if speed is not None and as_json:
+        raise UserError("--json prints one moment, and does not go with --speed")
+    if speed is not None and not 0.01 <= speed < float("inf"):
+        raise UserError("--speed must be a number of at least 0.01")
+    tape = None
+    try:
+        tape = Tape(read_events(fetch(source)))
+        console = open_console()
+        screen = Screen(tape, _find_viewer(tape, viewer), viewer is None, console.width)
+        if at or as_json:
+            _wind(tape, at)
+        if as_json:
+            print(json.dumps(tape.state(screen.viewer)))
+        elif speed:
+            play(screen, console, speed)
+        elif at:
+            for text in (*screen.title(), *screen.round(tape.tournament.at)):
+                console.print(text)
+        else:
+            _every_round(screen, console)
+    except CannotJudge as fault:
+        raise UserError(printable(f"{source}: {fault}")) from None
+    except Damaged as damage:
+        seq = tape.tournament.seq + 1 if tape else 1
+        _warn(f"{source}: cannot replay seq {seq}: found {damage}")
+        raise typer.Exit(1) from None
+    if tape.first_bad_receipt:
+        _warn(f"warning: the receipt of seq {tape.first_bad_receipt} does not hold. Run verify")
+    if not tape.tournament.finished and (speed or not at):
+        _warn(f"warning: the log is cut off after seq {tape.tournament.seq}")
+
+
+def _find_viewer(tape: Tape, viewer: str | None) -> str | None:
+    players = tape.tournament.players
+    if viewer is None or viewer == ONLOOKER:
+        return None
+    matches = [viewer] if viewer in players else [p for p in players if p.startswith(viewer)]
+    if len(matches) != 1:
+        choices = ", ".join([*players, ONLOOKER])[:500]
+        raise UserError(printable(f"--as {viewer} is not one player: choose from {choices}"))
+    return matches[0]
+
+
+def _wind(tape: Tape, seq: int | None) -> None:
+    while tape.tournament.seq != seq and (event := tape.peek()):
+        tape.advance(event)
+    if seq and seq > tape.tournament.seq:
+        raise UserError(f"--at {seq} is past the log's last event, {tape.tournament.seq}")
+
+
+def _every_round(screen: Screen, console: Console) -> None:
+    """Each round as it stood at its end, and the last as far as the log can be read."""
+    tape = screen.tape
+
+    def show_round() -> None:
+        for text in screen.round(tape.tournament.at):
+            console.print(text)
+
+    for text in screen.title():
+        console.print(text)
+    try:
+        while event := tape.peek():
+            if event["type"] == "round_announced" and tape.tournament.round:
+                show_round()
+            tape.advance(event)
+    except Damaged:
+        show_round()
+        raise
+    show_round()
+
+
+def _warn(message: str) -> None:
+    print(printable(message), file=sys.stderr)

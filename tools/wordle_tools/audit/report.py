@@ -1,0 +1,73 @@
+"""A verdict, in words."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from .checker import Placing, Proof, Unsound
+from .terminal import count, line, seconds
+from .verdict import Verdict, not_proved
+
+LABELS = (("SOUND", "bold green"), ("UNSOUND", "bold red"), ("CANNOT JUDGE", "bold yellow"))
+
+
+def in_brief(verdict: Verdict) -> Text:
+    return line(LABELS[verdict.exit_code], f"  {verdict.source}: {verdict.finding}")
+
+
+def in_full(verdict: Verdict) -> Iterator[Text]:
+    label = LABELS[verdict.exit_code]
+    match finding := verdict.finding:
+        case Proof():
+            ending = "aborted by the operator" if finding.aborted else "played to the end"
+            yield line(label, f"  {verdict.source}: tournament {finding.tournament}, {ending}")
+            yield from _proof(finding)
+        case Unsound():
+            yield line(label, f"  {verdict.source}: ", (f"seq {finding.seq}", "bold"))
+            yield line()
+            yield line("  expected  ", (finding.expected, "green"))
+            yield line("  found     ", (finding.found, "red"))
+            yield line("  rule      ", finding.rule)
+        case _:
+            yield in_brief(verdict)
+
+
+def _proof(proof: Proof) -> Iterator[Text]:
+    proved = {
+        "seed": f"matches the commitment made before play, {proof.commitment[:16]}...",
+        "receipts": f"{count(proof.events, 'event')}, none missing, added or out of order",
+        "draws": f"pairs and byes of {count(proof.rounds, 'round')}; "
+        f"length, word and starter of {count(proof.duels, 'duel')}",
+        "guesses": f"{proof.guesses:,}, each in turn, in time, in the word list, rightly coloured",
+        "clocks": f"every deadline; {count(proof.skips, 'skip')}, none early",
+        "results": "every life, place and " + ("rating change" if proof.rated else "delta of 0"),
+    }
+    if proof.kept_up_to:
+        proved["your receipt"] = f"events 1 to {proof.kept_up_to} are the ones that you were sent"
+    yield line()
+    yield line(("Proved", "bold"))
+    for topic, text in proved.items():
+        yield line(("  ok ", "green"), f"{topic:<13}", text)
+    yield line()
+    yield line(("Standings", "bold"), "" if proof.rated else " (unrated)")
+    width = min(40, max(len(placing.player) for placing in proof.standings))
+    for placing in proof.standings:
+        place = f"  {placing.place or '-':>2}  {placing.player:<{width}}  "
+        yield line(place, *_rating(placing))
+    yield line()
+    yield line(("Clock", "bold"))
+    given = f"{seconds(proof.extended_ms)} ({proof.extended_ms} ms)"
+    yield line(f"  clock_extended gave back {given} in {count(proof.extensions, 'outage')}")
+    yield line(f"  the longest that a guess waited for its answer: {proof.longest_wait_ms} ms")
+    yield line()
+    yield line(("Not proved", "bold"))
+    for gap in not_proved(proof):
+        yield line(f"  - {gap}")
+
+
+def _rating(placing: Placing) -> tuple[str | tuple[str, str], ...]:
+    before = f"{placing.rating:>4}"
+    if placing.bot or not placing.delta:
+        return before, "  bot" if placing.bot else ""
+    change = (f"{placing.delta:+}", "green" if placing.delta > 0 else "red")
+    return f"{before} -> {placing.rating + placing.delta:>4}  ", change

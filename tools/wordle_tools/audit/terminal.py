@@ -1,0 +1,38 @@
+"""Output that a log's text cannot take over."""
+
+import io
+import sys
+
+from rich.console import Console
+from rich.text import Text
+
+
+def printable(text: str) -> str:
+    """Spells out control codes, direction marks and the like."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def line(*parts: str | tuple[str, str]) -> Text:
+    """One line, of plain parts and (text, style) parts. All text from a log goes through here."""
+    text = Text()
+    for part in parts:
+        words, style = (part, "") if isinstance(part, str) else part
+        text.append(printable(words), style)
+    return text
+
+
+def open_console() -> Console:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    return Console(soft_wrap=True, highlight=False, markup=False, emoji=False)
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def seconds(ms: int) -> str:
+    whole, rest = divmod(abs(ms), 1000)
+    return "-" * (ms < 0) + f"{whole}.{rest:03}".rstrip("0").rstrip(".") + " s"

@@ -1,0 +1,100 @@
+"""Finds the word list that a log names. Any place will do, since the hash vouches for it."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+from urllib.parse import urljoin
+
+from wordle_shared.errors import UserError
+from wordle_shared.words import WordList, load_languages, released_word_list
+
+from .checker import CannotJudge, Words
+from .sources import fetch, is_url, unwrap
+
+_LISTS_HELD = 8
+
+
+class WordFinder:
+    """Made in the main process, which reports a bad `--words` once, and sent to the workers."""
+
+    def __init__(self, given: Path | None = None) -> None:
+        self._folder = given if given and given.is_dir() else None
+        self._given = {words.hash: words for words in _given_lists(given)} if given else {}
+        self._found: dict[str, Words] = {}
+
+    def find(self, wanted: str, source: str) -> Words:
+        words = self._given.get(wanted) or self._found.get(wanted)
+        if words is None:
+            words = self._search(wanted, source)
+            if len(self._found) == _LISTS_HELD:
+                del self._found[next(iter(self._found))]
+            self._found[wanted] = words
+        return words
+
+    def _search(self, wanted: str, source: str) -> Words:
+        if released := released_word_list(wanted):
+            return Words.of(released)
+        for place in self._places(wanted, source):
+            with contextlib.suppress(CannotJudge, UserError):
+                if (words := _load(place)).hash == wanted:
+                    return words
+        other = " (--words holds another)" if self._given else ""
+        raise CannotJudge(
+            f"no word list with the hash {wanted} is at hand{other}. Save the server's "
+            f"/v1/word-lists/{wanted} beside the log as a .json file, or give it with --words"
+        )
+
+    def _places(self, wanted: str, source: str) -> Iterator[str]:
+        names = (f"word-lists/{wanted}.json", f"{wanted}.json", wanted)
+        folders = [self._folder] if self._folder else []
+        if source != "-" and not is_url(source):
+            folders.append(Path(source).absolute().parent)
+        for folder in folders:
+            paths = [*(folder / name for name in names), folder.parent / names[0]]
+            yield from filter(os.path.isfile, map(str, paths))
+            if path := _lists_in(folder).get(wanted):
+                yield path
+        if is_url(source):
+            # The server may live under a path of a host site.
+            root, route, _ = source.rpartition("/v1/tournaments/")
+            yield (
+                f"{root}/v1/word-lists/{wanted}"
+                if route
+                else urljoin(source, f"/v1/word-lists/{wanted}")
+            )
+            yield from (urljoin(source, name) for name in names[:2])
+
+
+def _load(place: str) -> Words:
+    return Words.of(WordList.from_json(unwrap(fetch(place))[0], place))
+
+
+def _given_lists(given: Path) -> Iterable[Words]:
+    if not given.is_dir():
+        try:
+            return [_load(str(given))]
+        except CannotJudge as fault:
+            raise UserError(f"--words {given}: {fault}") from None
+    if not any(given.glob("*/[Ss]ecrets.txt")) and not (given / "secrets.txt").exists():
+        return []
+    # A WORDS_DIR. Its warnings must not mix with a verdict in JSON.
+    with contextlib.redirect_stdout(sys.stderr):
+        return [Words.of(language.words) for language in load_languages(given).values()]
+
+
+@lru_cache(maxsize=16)
+def _lists_in(folder: Path) -> dict[str, str]:
+    """The folder's word lists by hash, under whatever names they were saved."""
+    lists = {}
+    with contextlib.suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            with contextlib.suppress(OSError, CannotJudge, UserError):
+                if entry.name.lower().endswith((".json", ".json.gz")) and entry.is_file():
+                    with open(entry, "rb") as file:
+                        head = unwrap(file.read(512))[0]
+                    if b'"accepted"' in head or b'"secrets"' in head:
+                        lists[_load(entry.path).hash] = entry.path
+    return lists
