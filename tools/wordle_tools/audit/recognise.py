@@ -24,8 +24,8 @@ class AWordList(NotALog):
 def refuse_unless_log(head: bytes, damage: str | None) -> None:
     """`head` is the start of the text. A log with a forged or cut first event is still a log."""
     if _OPENING.match(head):
-        first = head[: head.find(b"\n")] if b"}\n{" in head[:4096] else head
-        keys = set(_KEY.findall(first[:4096]))
+        first = head[:16384].partition(b"}\n{")[0]
+        keys = set(_KEY.findall(first))
         if keys & {b"accepted", b"secrets"} and b"seq" not in keys:
             raise AWordList("not a log: it is a word list. Give it with --words")
         if b"state" in keys and b"seed" not in keys:
@@ -70,6 +70,6 @@ def _name(head: bytes) -> str:
         return "it is JSON that is nested too deeply"
     if head.startswith((b"{", b"[")):
         return "it is JSON, or looks like it, but does not begin with an event"
-    if b"\0" in head:
+    if re.search(rb"[\0-\x08]", head):
         return "it is binary data"
     return f"it is text that begins {head[:40].decode(errors='replace')!r}"

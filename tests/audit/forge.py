@@ -1,0 +1,76 @@
+"""The sample log, and a dishonest operator's tools. Receipts are made here without the checker."""
+
+import copy
+import hmac
+import json
+from pathlib import Path
+
+from wordle_tools.audit.checker import Unsound, Words, check
+
+VECTORS = Path(__file__).parents[1] / "vectors"
+LOG_FILE = VECTORS / "tournament.ndjson"
+WORDS_FILE = VECTORS / "words.json"
+LOG = LOG_FILE.read_bytes()
+WORDS = Words(**json.loads(WORDS_FILE.read_bytes()))
+
+
+def sample():
+    return [json.loads(line) for line in LOG.splitlines()]
+
+
+def ndjson(events):
+    lines = (json.dumps(event, ensure_ascii=False, separators=(",", ":")) for event in events)
+    return "".join(line + "\n" for line in lines).encode()
+
+
+def reseal(events, seed=None):
+    """Renumbers the events and makes their receipts anew."""
+    key, previous, sealed = bytes.fromhex(seed or events[0]["seed"]), "", []
+    for seq, event in enumerate(events, 1):
+        body = {name: value for name, value in event.items() if name != "receipt"} | {"seq": seq}
+        text = json.dumps(body, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+        previous = hmac.digest(key, f"receipt:{previous}{text}".encode(), "sha256").hex()[:32]
+        sealed.append(body | {"receipt": previous})
+    return sealed
+
+
+DROP = object()
+
+
+def changed(events, seq, path, value):
+    """A copy with one field set, or dropped. `path` is like "next.deadline" or a tuple."""
+    event = holder = copy.deepcopy(events[seq - 1])
+    if isinstance(path, str):
+        path = [int(step) if step.isdigit() else step for step in path.split(".")]
+    for step in path[:-1]:
+        holder = holder[step]
+    if value is DROP:
+        del holder[path[-1]]
+    else:
+        holder[path[-1]] = value
+    return [*events[: seq - 1], event, *events[seq:]]
+
+
+def aborted_after(events, seq):
+    """The log as it would be had the operator aborted after event `seq`."""
+    kept, first = events[:seq], events[0]
+    places = {e["player"]: e["place"] for e in kept if e["type"] == "player_placed"}
+    ids = sorted((p["id"] for p in first["players"]), key=lambda p: (places.get(p, 99), p))
+    finish = {
+        "type": "tournament_finished",
+        "tournament": first["tournament"],
+        "at": kept[-1]["at"],
+        "standings": [{"player": player, "place": places.get(player)} for player in ids],
+        "seed": first["seed"],
+        "aborted": True,
+    }
+    return reseal([*kept, finish])
+
+
+def fault(events, words=WORDS, kept=()):
+    """What the checker finds wrong, or None."""
+    try:
+        check(events, words, kept)
+    except Unsound as unsound:
+        return unsound
+    return None
