@@ -58,7 +58,7 @@ class Tournament:
     def __init__(self, started: LoggedTournamentStarted) -> None:
         self.id = started["tournament"]
         self.seq = started["seq"]
-        self.at = started["at"]
+        self.at = self.started_at = started["at"]
         self.receipt = started["receipt"]
         self.language = started["language"]
         self.rules = started["rules"]

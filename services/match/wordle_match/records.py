@@ -1,0 +1,79 @@
+"""What a tournament's new events put in a commit: its log, feed, listing and results."""
+
+import orjson
+import structlog
+
+from wordle_shared import keys
+from wordle_shared.game.events import Event
+from wordle_shared.game.tournament import Tournament
+from wordle_shared.keys import Partition
+from wordle_shared.messages import Placed, Released
+from wordle_shared.protocol.resources import RunningTournament
+from wordle_shared.runtime.commit import Commit
+
+log = structlog.get_logger()
+
+
+def record(
+    commit: Commit, partition: Partition, tournament: Tournament, events: list[Event], after: str
+) -> None:
+    """`after` is the receipt before these events, by which a gateway notices a gap."""
+    stream = keys.log(tournament.id)
+    feed = [after.encode()]
+    relist = False
+    for event in events:
+        line = orjson.dumps(event)
+        feed.append(line)
+        commit.write("XADD", stream, event["seq"], "event", line)
+        if event["type"] == "round_announced":
+            relist = True
+        elif event["type"] == "player_placed":
+            relist = True
+            if not tournament.players[event["player"]].bot:
+                placed = Placed(
+                    type="placed",
+                    tournament=tournament.id,
+                    player=event["player"],
+                    place=event["place"],
+                    delta=event["delta"],
+                    at=event["at"],
+                    rated=tournament.rated,
+                )
+                commit.send(keys.results(partition), placed)
+        elif event["type"] == "tournament_started":
+            commit.write("SADD", keys.running(partition), tournament.id)
+            log.info("tournament_started", tournament=tournament.id, language=tournament.language)
+    commit.tell(stream, b"\n".join(feed))
+
+    if tournament.finished:
+        commit.write("ZADD", keys.finished(partition), tournament.at, tournament.id)
+        retire(commit, partition, tournament.id, started=True)
+        log.info("tournament_finished", tournament=tournament.id, aborted=tournament.aborted)
+    elif relist and tournament.rated:
+        _unlist(commit, partition, tournament.id)
+        commit.write("ZADD", keys.listed(partition), 0, _listing(tournament))
+
+
+def retire(commit: Commit, partition: Partition, tournament: str, *, started: bool) -> None:
+    """A tournament is no longer run, and its seats are free."""
+    commit.write("SREM", keys.running(partition), tournament)
+    _unlist(commit, partition, tournament)
+    commit.send(
+        keys.results(partition), Released(type="released", tournament=tournament, started=started)
+    )
+
+
+def _listing(tournament: Tournament) -> bytes:
+    summary = RunningTournament(
+        tournament=tournament.id,
+        language=tournament.language,
+        round=tournament.round,
+        players=len(tournament.players),
+        still_in=len(tournament.still_in()),
+        started_at=tournament.started_at,
+    )
+    return f"{tournament.id} ".encode() + orjson.dumps(summary)
+
+
+def _unlist(commit: Commit, partition: Partition, tournament: str) -> None:
+    commit.write("ZREMRANGEBYLEX", keys.listed(partition), f"[{tournament} ", f"({tournament}!")

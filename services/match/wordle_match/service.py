@@ -1,0 +1,212 @@
+"""One match partition on the stream runtime.
+
+Its clocks run only as far as its newest inbox entry. An entry proves that a gateway and Redis
+were up at its time, and that every earlier guess has been read, so no turn can run out in an
+outage. When entries are scarce it calls the roll, and each gateway answers with an empty one.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Iterator
+from random import Random
+from typing import NamedTuple, cast
+
+from wordle_match.clocks import next_due, run_clocks
+from wordle_match.entrants import entrants_of
+from wordle_match.records import record, retire
+from wordle_match.referee import Referee
+from wordle_match.word_lists import WordLists
+from wordle_shared import keys
+from wordle_shared.game.tournament import Tournament, fold
+from wordle_shared.ids import partition_of
+from wordle_shared.keys import Partition
+from wordle_shared.ledger import Record, record_of
+from wordle_shared.logs import Logs, parse
+from wordle_shared.messages import NOT_RUNNING, Message, Released, Start
+from wordle_shared.runtime.commit import Commit
+from wordle_shared.runtime.service import Batch, Input, Service
+from wordle_shared.runtime.timers import Timers
+from wordle_shared.runtime.worker import Worker
+from wordle_shared.store import Store, UnavailableError
+from wordle_shared.words import WordList
+
+OUTAGE_MS = 1000
+ROLL_CALL_MS = 250
+"""The longest silence in a partition with tournaments, unless there is an outage."""
+TRAFFIC_MS = 15
+"""How long a due timer waits for an entry that would come anyway."""
+
+
+class Facts(NamedTuple):
+    """What starting a tournament takes besides the lobby's message."""
+
+    words: WordList
+    records: list[Record]
+    earlier: list[bytes]
+
+
+class Match(Service):
+    def __init__(
+        self, store: Store, partition: Partition, logs: Logs, word_lists: WordLists, rng: Random
+    ) -> None:
+        self.sources = [keys.starts(partition)]
+        self.outputs = {keys.results(partition): [keys.LOBBY, keys.RATING]}
+        self.referees: dict[str, Referee] = {}
+        self._store = store
+        self._partition = partition
+        self._logs = logs
+        self._word_lists = word_lists
+        self._rng = rng
+        self._timers = Timers()
+        self._facts: dict[str, Facts] = {}
+        self._touched: dict[str, str] = {}
+        """The tournaments of this batch, with their last stored receipts."""
+        self._damaged: dict[str, Exception] = {}
+        self._heard_at = 0
+        self._called_at = 0
+
+    async def recover(self, now: int) -> None:
+        running = sorted(await self._store.call("SMEMBERS", keys.running(self._partition)))
+        await asyncio.gather(*(self._replay(tournament.decode()) for tournament in running))
+
+    async def _replay(self, tournament: str) -> None:
+        try:
+            state = fold(parse(await self._logs.lines(tournament)))
+            # Held before the words are, so that it can be aborted properly if they are gone.
+            self.referees[tournament] = Referee(state, WordList.of(["none"], []))
+            self.referees[tournament].words = await self._word_lists.get(state.word_list)
+            self._timers.set(tournament, next_due(state))
+        except UnavailableError:
+            raise
+        except Exception as error:
+            self._damaged[tournament] = error
+
+    def prepare(self, item: Input) -> Awaitable[None] | None:
+        if item.message.get("type") == "start":
+            return self._fetch_facts(cast(Start, item.message))
+        return None
+
+    async def _fetch_facts(self, start: Start) -> None:
+        self._facts[start["tournament"]] = Facts(
+            *await asyncio.gather(
+                self._word_lists.get(start["word_list"]),
+                asyncio.gather(*(record_of(self._store, player) for player in start["players"])),
+                self._logs.lines(start["tournament"]),
+            )
+        )
+
+    def agenda(self, batch: Batch, commit: Commit) -> Iterator[Input]:
+        now = batch.now
+        for tournament in list(self._damaged):
+            yield Input({"type": "recover", "tournament": tournament}, now)
+        if batch.heard_before is not None and now - batch.heard_before > OUTAGE_MS:
+            for tournament in list(self.referees):
+                yield Input({"type": "outage", "tournament": tournament}, batch.heard_before)
+        yield from batch.inputs
+        self._heard_at = batch.heard_at
+        if batch.heard_before is not None:
+            for tournament in self._timers.pop_due(now):
+                yield Input({"type": "tick", "tournament": tournament}, batch.heard_at)
+        elif (wake_at := self.wake_at()) is not None and wake_at <= now:
+            self._called_at = now
+            commit.hints.append((keys.ROLL_CALL, str(self._partition.number)))
+
+    def wake_at(self) -> int | None:
+        if not self.referees:
+            return None
+        if self._called_at > self._heard_at:
+            return self._called_at + ROLL_CALL_MS
+        due = max(self._timers.earliest() or 0, self._heard_at + TRAFFIC_MS)
+        return min(due, self._heard_at + ROLL_CALL_MS)
+
+    def decide(self, item: Input, now: int, commit: Commit) -> Message | None:
+        message = item.message
+        kind, tournament = message["type"], message["tournament"]
+        if kind == "start":
+            self._start(cast(Start, message), now, commit)
+            return None
+        if kind == "recover":
+            raise self._damaged[tournament]
+        referee = self.referees.get(tournament)
+        if referee is None:
+            return {"code": NOT_RUNNING, "received_at": item.at}
+        state = referee.tournament
+        self._touched.setdefault(tournament, state.receipt)
+        now = max(now, state.at)
+
+        if kind == "outage":
+            # One that began, or was given time, during the silence has lost only part of it.
+            lost = now - max(item.at, state.at)
+            if lost > OUTAGE_MS and not state.finished:
+                referee.extend(lost, now)
+            return None
+        run_clocks(referee, item.at, now)
+        if kind == "guess":
+            referee.guess(
+                message["player"], message["duel"], message["turn"], message["word"], item.at, now
+            )
+        elif kind == "resign":
+            referee.resign(message["player"], now)
+        elif kind == "abort":
+            if not state.finished:
+                referee.finish(now, aborted=True)
+        elif kind != "tick":
+            raise ValueError(f"unknown input type {kind!r}")
+        run_clocks(referee, item.at, now)
+        return None
+
+    def _start(self, start: Start, now: int, commit: Commit) -> None:
+        tournament = start["tournament"]
+        if partition_of(tournament) != self._partition.number:
+            raise ValueError("a start for another partition")
+        words, records, earlier = self._facts[tournament]
+        if tournament in self.referees:
+            self._refuse_restart(start, self.referees[tournament].tournament, commit)
+        elif earlier:
+            self._refuse_restart(start, fold(parse(earlier)), commit)
+        else:
+            players, levels = entrants_of(start, records, self._rng)
+            referee = Referee.start(start, players, levels, words, self._rng.randbytes(32), now)
+            self.referees[tournament] = referee
+            self._touched[tournament] = ""
+            run_clocks(referee, now, now)
+
+    def _refuse_restart(self, start: Start, state: Tournament, commit: Commit) -> None:
+        """A lobby that lost its last commits starts a tournament again, maybe with others."""
+        playing = [] if state.finished else [player.id for player in state.still_in()]
+        if extra := [player for player in start["players"] if player not in playing]:
+            commit.send(
+                keys.results(self._partition),
+                Released(type="released", tournament=state.id, started=False, players=extra),
+            )
+
+    def contain(self, item: Input, now: int, commit: Commit) -> None:
+        tournament = item.message.get("tournament")
+        if not isinstance(tournament, str) or partition_of(tournament) != self._partition.number:
+            return
+        damaged = self._damaged.pop(tournament, None)
+        if referee := self.referees.get(tournament):
+            state = referee.tournament
+            self._touched.setdefault(tournament, state.receipt)
+            if not state.finished:
+                referee.finish(max(now, state.at), aborted=True)
+        elif damaged or item.message.get("type") == "start":
+            retire(commit, self._partition, tournament, started=False)
+
+    def conclude(self, commit: Commit) -> None:
+        for tournament, receipt in self._touched.items():
+            referee = self.referees[tournament]
+            if referee.events:
+                record(commit, self._partition, referee.tournament, referee.events, receipt)
+                referee.events = []
+            self._timers.set(tournament, next_due(referee.tournament))
+            if referee.tournament.finished:
+                del self.referees[tournament]
+        self._touched.clear()
+        self._facts.clear()
+
+
+def match_worker(store: Store, logs: Logs, rng: Random) -> Worker:
+    word_lists = WordLists(logs)
+    return Worker(
+        store, "match", lambda partition, _: Match(store, partition, logs, word_lists, rng), rng
+    )

@@ -1,0 +1,115 @@
+"""The rating service: each rated result becomes one ledger line.
+
+Players are too many to hold, so each batch fetches the ones that it needs. That is exact, since
+this partition is the only writer of ratings.
+"""
+
+import asyncio
+from collections.abc import Awaitable
+from dataclasses import dataclass, field
+from random import Random
+from typing import cast
+
+import orjson
+import structlog
+
+from wordle_shared import keys
+from wordle_shared.ledger import Record, record_of
+from wordle_shared.messages import Message, Placed
+from wordle_shared.protocol.frames import RatingChanged
+from wordle_shared.protocol.resources import LedgerLine
+from wordle_shared.runtime.commit import Commit
+from wordle_shared.runtime.service import Input, Service
+from wordle_shared.runtime.worker import Worker
+from wordle_shared.store import Store
+
+log = structlog.get_logger()
+
+
+@dataclass
+class Account:
+    record: Record
+    erased: bool
+    counted: set[str] = field(default_factory=set)
+    """Those of the batch's tournaments that already have their line."""
+
+    def decide(self, placed: Placed) -> LedgerLine | None:
+        if placed["tournament"] in self.counted:
+            return None
+        return LedgerLine(
+            tournament=placed["tournament"],
+            place=placed["place"],
+            before=self.record.rating,
+            after=self.record.rating + placed["delta"],
+            delta=placed["delta"],
+            at=placed["at"],
+        )
+
+    def evolve(self, line: LedgerLine) -> None:
+        self.record = Record(line["after"], self.record.played + 1)
+        self.counted.add(line["tournament"])
+
+
+class Rating(Service):
+    def __init__(self, store: Store, partitions: int) -> None:
+        self.sources = [keys.results(keys.match(number)) for number in range(partitions)]
+        self.outputs = {}
+        self._store = store
+        self._lines = 0
+        self._accounts: dict[str, Account] = {}
+
+    async def recover(self, now: int) -> None:
+        last = await self._store.call("XREVRANGE", keys.LEDGER, "+", "-", "COUNT", 1)
+        self._lines = int(last[0][0].split(b"-")[0]) if last else 0
+
+    def prepare(self, item: Input) -> Awaitable[None] | None:
+        if item.message.get("type") == "placed" and item.message.get("rated"):
+            return self._fetch(cast(Placed, item.message))
+        return None
+
+    async def _fetch(self, placed: Placed) -> None:
+        player, tournament = placed["player"], placed["tournament"]
+        record, erased, line = await asyncio.gather(
+            record_of(self._store, player),
+            self._store.call("HGET", keys.player(player), "erased"),
+            self._store.call("ZSCORE", keys.history(player), tournament),
+        )
+        account = self._accounts.setdefault(player, Account(record, erased is not None))
+        if line is not None:
+            account.counted.add(tournament)
+
+    def decide(self, item: Input, now: int, commit: Commit) -> Message | None:
+        kind = item.message["type"]
+        if kind == "placed":
+            if item.message["rated"]:
+                self._enter(cast(Placed, item.message), commit)
+        elif kind == "erase":
+            # A commit that was under way at the erasure may have put the player back.
+            commit.write("ZREM", keys.LEADERBOARD, item.message["player"])
+        elif kind != "released":
+            raise ValueError(f"unknown input type {kind!r}")
+        return None
+
+    def _enter(self, placed: Placed, commit: Commit) -> None:
+        player = placed["player"]
+        account = self._accounts[player]
+        line = account.decide(placed)
+        if line is None:
+            return
+        account.evolve(line)
+        self._lines += 1
+        rating, played = account.record
+        commit.write("XADD", keys.LEDGER, self._lines, "player", player, "line", orjson.dumps(line))
+        commit.write("ZADD", keys.history(player), self._lines, line["tournament"])
+        commit.write("HSET", keys.player(player), "rating", rating, "played", played)
+        if not account.erased:
+            commit.write("ZADD", keys.LEADERBOARD, rating, player)
+        commit.tell(keys.player(player), orjson.dumps(RatingChanged(type="rating_changed", **line)))
+        log.info("result_rated", tournament=line["tournament"], player=player, delta=line["delta"])
+
+    def conclude(self, commit: Commit) -> None:
+        self._accounts.clear()
+
+
+def rating_worker(store: Store, rng: Random) -> Worker:
+    return Worker(store, "rating", lambda _, partitions: Rating(store, partitions), rng)

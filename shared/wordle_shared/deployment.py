@@ -1,0 +1,70 @@
+"""What all processes on one Redis must agree on: storage version, partitions, token secret."""
+
+from dataclasses import dataclass
+
+from wordle_shared import keys
+from wordle_shared.errors import UserError
+from wordle_shared.keys import ServiceName
+from wordle_shared.store import Script, Store
+
+STORAGE_VERSION = 1
+
+NOW_LUA = """
+local time = redis.call('TIME')
+local now = tonumber(time[1]) * 1000 + math.floor(tonumber(time[2]) / 1000)
+"""
+"""Sets `now`. Redis's clock is the only one that the game goes by."""
+
+_JOIN = Script("""#!lua
+redis.call('HSETNX', KEYS[1], 'storage_version', ARGV[1])
+if tonumber(redis.call('HGET', KEYS[1], 'partitions') or '0') < tonumber(ARGV[2]) then
+  redis.call('HSET', KEYS[1], 'partitions', ARGV[2])
+end
+""")
+
+_READ = Script(f"""#!lua flags=no-writes
+{NOW_LUA}
+local reply = {{now, tonumber(redis.call('HGET', KEYS[1], 'partitions') or '0')}}
+for i = 2, #KEYS do
+  reply[i + 1] = redis.call('ZCOUNT', KEYS[i], string.format('(%d', now), '+inf')
+end
+return reply
+""")
+
+SERVICES: tuple[ServiceName, ...] = ("lobby", "match", "rating")
+
+
+@dataclass(frozen=True)
+class Deployment:
+    now: int
+    partitions: int
+    workers: dict[ServiceName, int]
+
+
+async def join_deployment(store: Store, partitions: int) -> None:
+    """Set an empty Redis up, or check a used one. The number of partitions only ever grows."""
+    version, present = await store.call("HMGET", keys.DEPLOYMENT, "storage_version", "partitions")
+    if version is not None and int(version) > STORAGE_VERSION:
+        raise UserError(
+            f"This Redis holds storage version {int(version)}, and this release reads up to "
+            f"{STORAGE_VERSION}. Run the release that wrote it, or a later one."
+        )
+    # No write where none is needed, so that a process can start on a full Redis.
+    if version is None or int(present or 0) < partitions:
+        await store.script(_JOIN, [keys.DEPLOYMENT], [STORAGE_VERSION, partitions], durable=True)
+
+
+async def read_deployment(store: Store) -> Deployment:
+    now, partitions, *workers = await store.script(
+        _READ, [keys.DEPLOYMENT, *map(keys.workers, SERVICES)], []
+    )
+    return Deployment(now, partitions, dict(zip(SERVICES, workers, strict=True)))
+
+
+async def shared_token_secret(store: Store, proposal: str) -> str:
+    """The secret that the first gateway made."""
+    secret: bytes | None = await store.call("HGET", keys.DEPLOYMENT, "token_secret")
+    if secret is None:
+        await store.call("HSETNX", keys.DEPLOYMENT, "token_secret", proposal)
+        return await shared_token_secret(store, proposal)
+    return secret.decode()

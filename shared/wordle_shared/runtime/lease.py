@@ -1,0 +1,171 @@
+"""A partition's lease, and the two things that its holder does: read and commit."""
+
+import asyncio
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+import orjson
+
+from wordle_shared.deployment import NOW_LUA
+from wordle_shared.ids import new_id
+from wordle_shared.keys import Partition
+from wordle_shared.runtime.commit import Commit
+from wordle_shared.store import Arg, Script, Store, UnavailableError
+
+LEASE_MS = 1500
+START = b"0-0"
+
+CLAIM = Script(f"""#!lua
+{NOW_LUA}
+local lease = redis.call('HMGET', KEYS[1], 'token', 'until')
+if lease[1] ~= ARGV[1] and tonumber(lease[2] or '0') > now then return 0 end
+redis.call('HSET', KEYS[1], 'token', ARGV[1], 'owner', ARGV[2],
+           'until', string.format('%d', now + tonumber(ARGV[3])))
+return 1
+""")
+
+IS_FREE = Script(f"""#!lua flags=no-writes
+{NOW_LUA}
+return tonumber(redis.call('HGET', KEYS[1], 'until') or '0') <= now and 1 or 0
+""")
+
+RELEASE = Script("""#!lua flags=allow-oom
+if redis.call('HGET', KEYS[1], 'token') == ARGV[1] then
+  redis.call('HDEL', KEYS[1], 'token', 'owner', 'until')
+end
+""")
+
+OPEN = Script(f"""#!lua flags=no-writes
+{NOW_LUA}
+return {{now, redis.call('HGETALL', KEYS[1])}}
+""")
+
+READ = Script(f"""#!lua flags=no-writes
+{NOW_LUA}
+return {{now, redis.call('HGET', KEYS[1], 'commit') or '',
+        redis.call('XRANGE', KEYS[2], ARGV[1], '+', 'COUNT', ARGV[2])}}
+""")
+
+# ARGV: token, previous commit, this commit, then a command, its number of arguments and those
+# for each further key, then channels and messages. Lua does not roll back, so checks come first.
+COMMIT = Script("""#!lua
+local lease = redis.call('HMGET', KEYS[1], 'token', 'commit')
+if lease[1] ~= ARGV[1] then return 'deposed' end
+if lease[2] == ARGV[3] then
+  redis.call('HSET', KEYS[1], 'commit', ARGV[3]) -- a write, for WAIT to wait on
+  return 'stored'
+end
+if (lease[2] or '') ~= ARGV[2] then return 'diverged' end
+local at = 4
+for k = 2, #KEYS do
+  local last = at + 1 + tonumber(ARGV[at + 1])
+  redis.call(ARGV[at], KEYS[k], unpack(ARGV, at + 2, last))
+  at = last + 1
+end
+for i = at, #ARGV, 2 do redis.call('SPUBLISH', ARGV[i], ARGV[i + 1]) end
+return 'stored'
+""")
+
+_COMMIT_ATTEMPTS = 3
+
+
+class DivergedError(Exception):
+    """Redis's last commit is not ours: another owner came between, or a failover lost it."""
+
+
+class DeposedError(Exception):
+    """Another worker holds the lease."""
+
+
+@dataclass(frozen=True)
+class Saved:
+    now: int
+    positions: dict[str, bytes]
+
+
+def position_field(stream: str) -> str:
+    return f"position:{stream}"
+
+
+class Lease:
+    def __init__(self, store: Store, partition: Partition, owner: str, rng: Random) -> None:
+        self.partition = partition
+        self._store = store
+        self._owner = owner
+        self._token = new_id(rng)
+        self._commits = 0
+        self._last_commit = b""
+
+    async def is_free(self) -> bool:
+        return bool(await self._store.script(IS_FREE, [self.partition.lease], []))
+
+    async def claim(self) -> bool:
+        """Take or renew it."""
+        args: list[Arg] = [self._token, self._owner, LEASE_MS]
+        return bool(await self._store.script(CLAIM, [self.partition.lease], args))
+
+    async def release(self) -> None:
+        await self._store.script(RELEASE, [self.partition.lease], [self._token])
+
+    async def open(self, streams: list[str]) -> Saved:
+        """Where the last commit left off. A rebuild begins here, so a later commit is noticed."""
+        now, flat = await self._store.script(
+            OPEN, [self.partition.lease], [], durable=self._store.waits_for_replicas
+        )
+        fields = dict(zip(flat[::2], flat[1::2], strict=True))
+        self._last_commit = fields.get(b"commit", b"")
+        if b"untold" in fields:
+            await self._tell(orjson.loads(fields[b"untold"]))
+        return Saved(now, {s: fields.get(position_field(s).encode(), START) for s in streams})
+
+    async def read(self, after: bytes, count: int) -> tuple[int, list[Any]]:
+        """Redis's time, and the inbox's entries as of that time."""
+        now, last_commit, entries = await self._store.script(
+            READ, [self.partition.lease, self.partition.inbox], [b"(" + after, count]
+        )
+        if last_commit != self._last_commit:
+            raise DivergedError
+        return now, entries
+
+    async def commit(self, commit: Commit, positions: dict[str, bytes]) -> None:
+        told = commit.close()
+        if not (told or commit.keys or positions):
+            return
+        self._commits += 1
+        commit_id = f"{self._token}-{self._commits}".encode()
+        fields: list[Arg] = ["commit", commit_id]
+        for stream, position in positions.items():
+            fields += (position_field(stream), position)
+        untold: list[Arg] = []
+        if self._store.waits_for_replicas:
+            # Nobody may hear of it before the replicas have it; should we die between, the next
+            # owner tells it. Every listener drops repeats.
+            untold, told = told, []
+            fields += ("untold", orjson.dumps(untold, default=bytes.decode))
+        commit.write("HSET", self.partition.lease, *fields)
+        await self._store_once(
+            [self.partition.lease, *commit.keys],
+            [self._token, self._last_commit, commit_id, *commit.writes, *told],
+        )
+        self._last_commit = commit_id
+        if untold:
+            await self._tell(untold)
+
+    async def _store_once(self, keys: list[str], args: list[Arg]) -> None:
+        for attempts_left in reversed(range(_COMMIT_ATTEMPTS)):
+            try:
+                outcome = await self._store.script(COMMIT, keys, args, durable=True)
+                break
+            except UnavailableError:
+                if not attempts_left:
+                    raise
+                await asyncio.sleep(0.05)
+        if outcome == b"deposed":
+            raise DeposedError
+        if outcome == b"diverged":
+            raise DivergedError
+
+    async def _tell(self, told: list[Arg]) -> None:
+        pairs = zip(told[::2], told[1::2], strict=True)
+        await asyncio.gather(*(self._store.call("SPUBLISH", *pair) for pair in pairs))

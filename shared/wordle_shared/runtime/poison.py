@@ -1,0 +1,59 @@
+"""Inputs that make a service raise. Each is set aside, to be looked at and applied again."""
+
+import traceback
+from collections.abc import Hashable
+
+import orjson
+import structlog
+
+from wordle_shared.keys import Partition
+from wordle_shared.runtime.commit import Commit
+from wordle_shared.runtime.service import Input
+
+MAX_SET_ASIDE = 10_000
+
+log = structlog.get_logger()
+
+
+class PoisonError(Exception):
+    """A decision broke off half way, so the state must be rebuilt."""
+
+
+class Poisons:
+    """The inputs that have raised since the last commit. It outlives a rebuild."""
+
+    def __init__(self) -> None:
+        self.errors: dict[Hashable, Exception] = {}
+
+    def add(self, item: Input, error: Exception) -> None:
+        self.errors[_identity(item)] = error
+
+    def __contains__(self, item: Input) -> bool:
+        return _identity(item) in self.errors
+
+    def set_aside(self, item: Input, partition: Partition, commit: Commit) -> None:
+        error = self.errors[_identity(item)]
+        record = {
+            "input": item.message,
+            "received_at": item.at,
+            "error": "".join(traceback.format_exception(error)),
+        }
+        commit.write(
+            "XADD",
+            partition.set_aside,
+            "MAXLEN",
+            MAX_SET_ASIDE,
+            "*",
+            "record",
+            orjson.dumps(record),
+        )
+        log.error(
+            "input_set_aside",
+            partition=partition.name,
+            tournament=item.message.get("tournament"),
+            exc_info=error,
+        )
+
+
+def _identity(item: Input) -> Hashable:
+    return item.origin or orjson.dumps(item.message)

@@ -1,0 +1,153 @@
+"""The loop over one partition: rebuild, then read, decide and commit until told to stop."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+import structlog
+
+from wordle_shared.protocol.refusal import Refusal, unavailable
+from wordle_shared.runtime.commit import Commit
+from wordle_shared.runtime.inbox import time_of
+from wordle_shared.runtime.lease import DeposedError, DivergedError, Lease, position_field
+from wordle_shared.runtime.poison import PoisonError, Poisons
+from wordle_shared.runtime.reader import Reader
+from wordle_shared.runtime.service import Batch, Input, Service
+from wordle_shared.store import Listener, Store, UnavailableError
+from wordle_shared.tasks import Bell
+
+RETRY_SECONDS = 0.1
+TIDY_MS = 10_000
+KEEP_READ_MS = 60_000
+"""How long an output stays after all have read it: a reader's shard may lose its last commits."""
+
+log = structlog.get_logger()
+
+
+class Runner:
+    def __init__(
+        self, store: Store, listener: Listener, lease: Lease, make_service: Callable[[], Service]
+    ) -> None:
+        self.lease = lease
+        self._partition = lease.partition
+        self._store = store
+        self._listener = listener
+        self._make_service = make_service
+        self._poisons = Poisons()
+        self._bell = Bell()
+        self._channels: list[str] = []
+        self._stopping = False
+        self._stale = False
+
+    def stop(self) -> None:
+        """End `run` after the batch in hand."""
+        self._stopping = True
+        self._bell.ring()
+
+    def rebuild(self) -> None:
+        self._stale = True
+        self._bell.ring()
+
+    async def run(self) -> None:
+        try:
+            while not self._stopping:
+                try:
+                    await self._serve()
+                except DeposedError:
+                    return
+                except (DivergedError, PoisonError):
+                    continue
+                except UnavailableError:
+                    await asyncio.sleep(RETRY_SECONDS)
+                except Exception:
+                    log.exception("partition_failed", partition=self._partition.name)
+                    await asyncio.sleep(10 * RETRY_SECONDS)
+        finally:
+            for channel in self._channels:
+                self._listener.unsubscribe(channel)
+
+    async def _serve(self) -> None:
+        self._stale = False
+        service = self._make_service()
+        self._channels = [self._partition.inbox, *service.sources]
+        saved = await self.lease.open(self._channels)
+        reader = Reader(self._store, self.lease, service, saved)
+        await asyncio.gather(
+            *(self._listener.subscribe(s, partial(self._ring, reader, s)) for s in self._channels)
+        )
+        await service.recover(saved.now)
+
+        clock = asyncio.get_running_loop().time
+        tidy_at = saved.now + TIDY_MS
+        while not (self._stopping or self._stale):
+            batch, moved = await reader.read()
+            read_at = clock()
+            await self._step(service, batch, moved)
+            if batch.now >= tidy_at:
+                tidy_at = batch.now + TIDY_MS
+                await self._trim_outputs(service, batch.now)
+                # Doorbells are not stored, so nothing may depend on them alone.
+                reader.rung.update(service.sources)
+            if batch.drained:
+                wake_at = min(service.wake_at() or tidy_at, tidy_at)
+                await self._bell.wait((wake_at - batch.now + 1) / 1000 - (clock() - read_at))
+
+    def _ring(self, reader: Reader, stream: str, _message: bytes) -> None:
+        if stream != self._partition.inbox:
+            reader.rung.add(stream)
+        self._bell.ring()
+
+    async def _step(self, service: Service, batch: Batch, moved: dict[str, bytes]) -> None:
+        await self._prepare(service, batch.inputs)
+        commit = Commit(self._partition)
+        for item in service.agenda(batch, commit):
+            self._decide(service, item, batch.now, commit)
+        service.conclude(commit)
+        if self._partition.inbox in moved:
+            commit.write("XTRIM", self._partition.inbox, "MINID", moved[self._partition.inbox])
+        await self.lease.commit(commit, moved)
+        self._poisons.errors.clear()
+        for hint in commit.hints:
+            await self._store.call("SPUBLISH", *hint)
+
+    async def _prepare(self, service: Service, inputs: list[Input]) -> None:
+        async def guarded(item: Input, fetching: Awaitable[None]) -> None:
+            try:
+                await fetching
+            except UnavailableError:
+                raise
+            except Exception as error:
+                self._poisons.add(item, error)
+
+        fetches = [guarded(item, work) for item in inputs if (work := service.prepare(item))]
+        if fetches:
+            await asyncio.gather(*fetches)
+
+    def _decide(self, service: Service, item: Input, now: int, commit: Commit) -> None:
+        reply: object
+        if self._poisons.errors and item in self._poisons:
+            self._poisons.set_aside(item, self._partition, commit)
+            service.contain(item, now, commit)
+            reply = unavailable().problem
+        else:
+            try:
+                reply = service.decide(item, now, commit)
+            except Refusal as refusal:
+                reply = refusal.problem
+            except Exception as error:
+                self._poisons.add(item, error)
+                raise PoisonError from error
+        if item.gateway and "ref" in item.message:
+            commit.reply(item.gateway, item.message["ref"], reply)
+
+    async def _trim_outputs(self, service: Service, now: int) -> None:
+        async def trim(stream: str) -> None:
+            field = position_field(stream)
+            positions = await asyncio.gather(
+                *(self._store.call("HGET", r.lease, field) for r in service.outputs[stream])
+            )
+            if all(positions):
+                oldest = min(now - KEEP_READ_MS, *map(time_of, positions))
+                await self._store.call("XTRIM", stream, "MINID", max(oldest, 0))
+
+        await asyncio.gather(*map(trim, service.outputs))

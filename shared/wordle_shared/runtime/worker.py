@@ -1,0 +1,166 @@
+"""One process's share of a service: it finds its peers and holds an even part of the partitions."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from random import Random
+
+import structlog
+
+from wordle_shared import keys
+from wordle_shared.deployment import NOW_LUA, read_deployment
+from wordle_shared.ids import new_id
+from wordle_shared.keys import Partition, ServiceName
+from wordle_shared.runtime.lease import LEASE_MS, Lease
+from wordle_shared.runtime.runner import Runner
+from wordle_shared.runtime.service import Service
+from wordle_shared.store import Script, Store, UnavailableError
+from wordle_shared.tasks import Bell, Tasks
+
+BEAT_SECONDS = 0.5
+EAGER_BEAT_SECONDS = 0.1
+"""While a partition that should be ours is still leased to another."""
+HANDOVER_SECONDS = 2
+
+ServiceFactory = Callable[[Partition, int], Service]
+"""Makes a partition's service, given the number of match partitions."""
+
+_BEAT = Script(f"""#!lua
+{NOW_LUA}
+redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', string.format('%d', now))
+if redis.call('ZADD', KEYS[1], string.format('%d', now + tonumber(ARGV[2])), ARGV[1]) == 1 then
+  redis.call('SPUBLISH', KEYS[1], '')
+end
+return {{tonumber(redis.call('HGET', KEYS[2], 'partitions') or '0'),
+        redis.call('ZRANGE', KEYS[1], 0, -1)}}
+""")
+
+log = structlog.get_logger()
+
+
+def share_of(worker: str, workers: list[str], partitions: int) -> int:
+    """The oldest workers take the remainder, so a new standby takes nothing away."""
+    each, remainder = divmod(partitions, len(workers))
+    return each + (sorted(workers).index(worker) < remainder)
+
+
+class Worker:
+    def __init__(
+        self, store: Store, service: ServiceName, factory: ServiceFactory, rng: Random
+    ) -> None:
+        self.service = service
+        self.id = ""
+        self.owned: dict[Partition, tuple[Runner, asyncio.Task[None]]] = {}
+        self._store = store
+        self._factory = factory
+        self._rng = rng
+        self._listener = store.listener(self._rebuild)
+        self._tasks = Tasks()
+        self._beats = Tasks()
+        self._bell = Bell()
+        self._match_partitions = 0
+        self._share = 0
+        self._balancing = asyncio.Lock()
+        self._beat_at = float("-inf")
+
+    @property
+    def ready(self) -> bool:
+        """Whether it is at work or standing by."""
+        age = asyncio.get_running_loop().time() - self._beat_at
+        return age < LEASE_MS / 1000 and self._listener.connected
+
+    async def start(self) -> None:
+        self.id = f"{(await read_deployment(self._store)).now:013d}-{new_id(self._rng)}"
+        with suppress(UnavailableError):
+            await self._listener.subscribe(keys.workers(self.service), self._bell.ring)
+            await self._balance()
+        self._beats.spawn(self._keep_beating())
+
+    async def stop(self) -> None:
+        """Finish the batches in hand, and hand every partition over."""
+        await self._beats.stop()
+        with suppress(UnavailableError, TimeoutError):
+            async with asyncio.timeout(HANDOVER_SECONDS):
+                await self._store.call("ZREM", keys.workers(self.service), self.id)
+                await self._give_up(list(self.owned))
+        await self._tasks.stop()
+        await self._listener.close()
+
+    async def _keep_beating(self) -> None:
+        while True:
+            eager = len(self.owned) < self._share
+            await self._bell.wait(EAGER_BEAT_SECONDS if eager else BEAT_SECONDS)
+            # Not awaited: a silent shard must not hold up the leases on the others.
+            for runner, _ in self.owned.values():
+                self._beats.spawn(self._renew(runner))
+            self._beats.spawn(self._balance())
+
+    async def _renew(self, runner: Runner) -> None:
+        if runner.lease.partition in self.owned and not await runner.lease.claim():
+            runner.stop()
+
+    async def _balance(self) -> None:
+        count, workers = await self._store.script(
+            _BEAT, [keys.workers(self.service), keys.DEPLOYMENT], [self.id, LEASE_MS]
+        )
+        self._beat_at = asyncio.get_running_loop().time()
+        if count != self._match_partitions:
+            self._match_partitions = count
+            if self.service != "match":
+                self._rebuild()
+        partitions = (
+            [keys.match(number) for number in range(count)]
+            if self.service == "match"
+            else [Partition(self.service)]
+        )
+        self._share = share_of(self.id, [worker.decode() for worker in workers], len(partitions))
+        if self._balancing.locked():
+            return
+        async with self._balancing:
+            if len(self.owned) > self._share:
+                await self._give_up(list(self.owned)[self._share :])
+            elif len(self.owned) < self._share:
+                await self._take([p for p in partitions if p not in self.owned])
+
+    async def _take(self, partitions: list[Partition]) -> None:
+        leases = [Lease(self._store, partition, self.id, self._rng) for partition in partitions]
+        answers = await asyncio.gather(*(one.is_free() for one in leases), return_exceptions=True)
+        free = [lease for lease, answer in zip(leases, answers, strict=True) if answer is True]
+        # Workers that look at the same moment should not all want the same ones.
+        self._rng.shuffle(free)
+        wanted = free[: max(self._share - len(self.owned), 0)]
+        await asyncio.gather(*map(self._claim, wanted))
+
+    async def _claim(self, lease: Lease) -> None:
+        with suppress(UnavailableError):
+            if not await lease.claim():
+                return
+            partition = lease.partition
+            runner = Runner(
+                self._store,
+                self._listener,
+                lease,
+                lambda: self._factory(partition, self._match_partitions),
+            )
+            self.owned[partition] = (runner, self._tasks.spawn(self._run(runner)))
+            log.debug("partition_taken", partition=partition.name)
+
+    async def _run(self, runner: Runner) -> None:
+        try:
+            await runner.run()
+        finally:
+            del self.owned[runner.lease.partition]
+            log.debug("partition_left", partition=runner.lease.partition.name)
+
+    async def _give_up(self, partitions: list[Partition]) -> None:
+        async def hand_over(runner: Runner, task: asyncio.Task[None]) -> None:
+            runner.stop()
+            await asyncio.wait([task])
+            await runner.lease.release()
+
+        await asyncio.gather(*(hand_over(*self.owned[partition]) for partition in partitions))
+        await self._store.call("SPUBLISH", keys.workers(self.service), "")
+
+    def _rebuild(self) -> None:
+        for runner, _ in self.owned.values():
+            runner.rebuild()

@@ -1,0 +1,54 @@
+"""Background tasks that are kept alive, reported when they fail, and stopped together."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any
+
+import structlog
+
+from wordle_shared.store import UnavailableError
+
+log = structlog.get_logger()
+
+
+class Tasks:
+    def __init__(self) -> None:
+        # A dict, not a set: the order of cancelling must not depend on addresses.
+        self._running: dict[asyncio.Task[Any], None] = {}
+
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+        """Work that must outlast an absent Redis retries by itself; here it just ends."""
+        task = asyncio.create_task(work)
+        self._running[task] = None
+        task.add_done_callback(self._done)
+        return task
+
+    def _done(self, task: asyncio.Task[Any]) -> None:
+        del self._running[task]
+        error = None if task.cancelled() else task.exception()
+        if error and not isinstance(error, UnavailableError):
+            log.error("task_failed", exc_info=error)
+
+    async def stop(self) -> None:
+        while self._running:
+            for task in self._running:
+                task.cancel()
+            await asyncio.wait(list(self._running))
+
+
+class Bell:
+    """Wakes one waiter. A ring while nobody waits is kept for the next wait."""
+
+    def __init__(self) -> None:
+        self._rung = asyncio.Event()
+
+    def ring(self, _message: bytes = b"") -> None:
+        self._rung.set()
+
+    async def wait(self, seconds: float) -> None:
+        timer = asyncio.get_running_loop().call_later(max(seconds, 0), self._rung.set)
+        try:
+            await self._rung.wait()
+        finally:
+            timer.cancel()
+        self._rung.clear()
