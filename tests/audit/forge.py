@@ -23,11 +23,13 @@ def ndjson(events):
     return "".join(line + "\n" for line in lines).encode()
 
 
-def reseal(events, seed=None):
-    """Renumbers the events and makes their receipts anew."""
+def reseal(events, seed=None, renumber=True):
+    """Makes the receipts anew."""
     key, previous, sealed = bytes.fromhex(seed or events[0]["seed"]), "", []
     for seq, event in enumerate(events, 1):
-        body = {name: value for name, value in event.items() if name != "receipt"} | {"seq": seq}
+        body = {name: value for name, value in event.items() if name != "receipt"}
+        if renumber:
+            body["seq"] = seq
         text = json.dumps(body, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
         previous = hmac.digest(key, f"receipt:{previous}{text}".encode(), "sha256").hex()[:32]
         sealed.append(body | {"receipt": previous})

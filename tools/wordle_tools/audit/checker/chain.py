@@ -19,7 +19,7 @@ EVENT_TYPES = (
     "tournament_finished",
 )
 LARGEST = 2**53 - 1
-COMPLETE = "A log holds every event, from the start to the finish."
+COMPLETE = "A log holds every event, whole, from the start to the finish."
 NUMBERED = "Events count from 1, with none missing, doubled or out of order."
 
 
@@ -33,12 +33,14 @@ class Chain:
         self.seq = 0
         self.at = 0
         self.receipt = ""
+        self.bad_receipt: Unsound | None = None
         # Both are set from event 1.
         self.seed = b""
         self.tournament = ""
 
     def read(self, wanted: str) -> Event:
         """Moves to the next event, of which only the number is checked so far."""
+        self.settle()
         self.seq += 1
         try:
             event = self.event = next(self._events)
@@ -59,13 +61,18 @@ class Chain:
         except ValueError as fault:
             rule = "Events hold no floats, and their text is Unicode."
             raise self.broken(rule, "an event with a canonical form", str(fault)) from None
-        if self.event.get("receipt") != self.receipt:
+        if (found := self.event.get("receipt", ABSENT)) != self.receipt:
             rule = "A receipt covers its event: one of the two changed after it was written."
-            self.expect(rule, "receipt", self.receipt)
+            self.bad_receipt = self.broken(rule, f"receipt {show(self.receipt)}", show(found))
         for kept in self.kept.get(self.seq, ()):
             if kept != self.receipt:
                 rule = "A log agrees with a kept receipt: this event or an earlier one differs."
                 raise self.broken(rule, f"the kept receipt {kept}", self.receipt)
+
+    def settle(self) -> None:
+        """A bad receipt is raised last, since a broken rule also shows which field was changed."""
+        if self.bad_receipt:
+            raise self.bad_receipt
 
     def begin_step(self, wanted: str = "another event") -> Event:
         """Moves to an event that may have a later time."""
@@ -75,6 +82,7 @@ class Chain:
             self.expect("A log is of one tournament.", "tournament", self.tournament)
         kind = event.get("type")
         if kind not in EVENT_TYPES and type(kind) is str:
+            self.settle()
             raise CannotJudge(
                 f"event {self.seq} is of the unknown type {show(kind)}: a newer release may know it"
             )
@@ -90,6 +98,7 @@ class Chain:
             self.expect("The events of one step share their time.", "at", at)
 
     def end(self) -> None:
+        self.settle()
         last, self.seq = self.seq, self.seq + 1
         rule, wanted = "Nothing follows the finish.", "the end of the log"
         try:
@@ -127,7 +136,8 @@ class Chain:
         return self.broken(rule, f"{name} {bound}", show(found))
 
     def broken(self, rule: str, expected: str, found: str) -> Unsound:
-        return Unsound(self.seq, rule, expected, found)
+        also = " The event's receipt does not hold either." if self.bad_receipt else ""
+        return Unsound(self.seq, rule + also, expected, found)
 
 
 def _agrees(value: Any, found: Any) -> bool:

@@ -72,6 +72,7 @@ def read_terms(log: Chain, find_words: Callable[[str], Words]) -> Terms:
     commitment = hashlib.sha256(log.seed).hexdigest()
     log.expect("The commitment is the SHA-256 of the seed.", "commitment", commitment)
     log.check_receipt()
+    log.settle()
     log.tournament = typed(event, "tournament", str)
     log.at = ranged(event, "at", 0)
     typed(event, "language", str)
