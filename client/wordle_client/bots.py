@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from wordle_client import errors
 from wordle_client.folding import colors_of
-from wordle_client.frames import LobbyLeft
+from wordle_client.frames import LobbyLeft, Snapshot
 from wordle_client.models import Row, TurnId
 from wordle_client.tournament import Tournament
 
@@ -45,14 +45,22 @@ async def play_tournament(
         turn = client.turn if client.tournament is tournament else None
         return turn if turn != played and not tournament.catching_up else None
 
-    while True:
-        await client.until(lambda: over() or bool(due()) or not tournament.following)
-        if over():
-            return tournament
-        if not tournament.following:
-            raise errors.Closed("The tournament is no longer followed.")
-        played = due()
-        await _take_turn(client, bot, tournament, _board(tournament, secrets))
+    def forget(_: Snapshot) -> None:
+        nonlocal played
+        played = None  # after a failover, a turn that was played may be running again
+
+    remove = client.on(Snapshot, forget)
+    try:
+        while True:
+            await client.until(lambda: over() or bool(due()) or not tournament.following)
+            if over():
+                return tournament
+            if not tournament.following:
+                raise errors.Closed("The tournament is no longer followed.")
+            played = due()
+            await _take_turn(client, bot, tournament, _board(tournament, secrets))
+    finally:
+        remove()
 
 
 async def _take_seat(client: "Client", language: str | None, room: str | None) -> Tournament:

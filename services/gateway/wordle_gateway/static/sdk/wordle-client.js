@@ -32,10 +32,9 @@ const pick = (from, keys) =>
 // ---- The game, as pure functions ----
 
 export function colorsOf(secret, guess) {
-  const unused = [...secret];
   const letters = [...guess];
-  const colors = letters.map((letter, i) => (letter === unused[i] ? "G" : "-"));
-  colors.forEach((color, i) => color === "G" && (unused[i] = ""));
+  const unused = [...secret].map((letter, i) => (letter === letters[i] ? "" : letter));
+  const colors = unused.map((letter) => (letter ? "-" : "G"));
   letters.forEach((letter, i) => {
     const at = colors[i] === "G" ? -1 : unused.indexOf(letter);
     if (at >= 0) [colors[i], unused[at]] = ["Y", ""];
@@ -501,7 +500,8 @@ export class WordleClient extends WordleApi {
       const token = (await this._freshToken()) ?? undefined;
       if (attempt !== this.#attempt) return;
       const Socket = this.#options.WebSocket ?? globalThis.WebSocket;
-      const socket = (this.#socket = new Socket(`${this.url.replace(/^http/, "ws")}/v1/ws`));
+      const socket = new Socket(`${this.url.replace(/^http/, "ws")}/v1/ws`);
+      this.#socket = socket;
       const live = (handler) => (event) => socket === this.#socket && handler(event);
       socket.onopen = live(() => this.#sayHello(token));
       socket.onmessage = live(({ data }) => this.#receive(data));
@@ -690,7 +690,10 @@ export class WordleClient extends WordleApi {
     const onlooker = snapshot && !frame.state.players.some(({ id }) => id === this.player.id);
     if (unasked && !onlooker) this.#mine = tournament.id;
     if (!tournament.following) return;
-    if (snapshot && this.#replaying === tournament.id) return void (this.#replaying = null);
+    if (snapshot && this.#replaying === tournament.id) {
+      this.#replaying = null;
+      return;
+    }
     const first = !tournament.state;
     if (!tournament.apply(frame)) {
       if (frame.seq > tournament.seq && !tournament.catchingUp) this.#repair(tournament, true);
@@ -910,7 +913,9 @@ export class WordleClient extends WordleApi {
   async #takeSeat(where) {
     const before = this.#playing ? null : this.tournament;
     let left = null;
-    const stop = this.on("lobby_left", (frame) => (left = frame));
+    const stop = this.on("lobby_left", (frame) => {
+      left = frame;
+    });
     try {
       for (let seated = this.seated; ; seated = false) {
         if (!seated) await this.play(where);

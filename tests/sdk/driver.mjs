@@ -1,0 +1,55 @@
+// Lets the Python tests work the JavaScript SDK: a call a line in, an answer or a notice a line out.
+import { createInterface } from "node:readline";
+import WebSocket from "ws";
+import * as sdk from "../../services/gateway/wordle_gateway/static/sdk/wordle-client.js";
+
+const say = (message) => console.log(JSON.stringify(message));
+const { native, ...options } = JSON.parse(process.argv[2]);
+const client = new sdk.WordleClient({ ...options, ...(native ? {} : { WebSocket }) });
+const KINDS = ["lobby", "lobby_left", "event", "snapshot", "caught_up", "typing", "presence", "rating_changed"];
+for (const kind of [...KINDS, "welcome", "status", "token"]) {
+  client.on(kind, (frame) => say({ heard: [kind, frame] }));
+}
+client.on("error", (error) => say({ heard: ["error", error.code] }));
+
+const summary = (t) =>
+  t && { id: t.id, seq: t.seq, receipt: t.receipt, state: t.state, names: t.names, away: [...t.away], typing: t.typing?.count ?? null };
+
+const extras = {
+  picture: () => ({
+    status: client.status,
+    now: client.now(),
+    seated: client.seated,
+    player: client.player,
+    lobby: client.lobby?.lobby ?? null,
+    tournament: summary(client.tournament),
+  }),
+  // The words in turn, then the first candidate.
+  runBot: (words, options) => {
+    const bot = (board) => {
+      say({ heard: ["board", board] });
+      return words.shift() ?? board.candidates[0];
+    };
+    return client.playTournament(bot, options);
+  },
+  typeFast: (counts) => counts.forEach((count) => client.typing(count)),
+  foldLog: (log, viewer) => {
+    const events = sdk.viewEvents(log, viewer);
+    let state = null;
+    const states = events.map((event) => (state = sdk.fold(state, event, viewer)));
+    return { events, states };
+  },
+  colorsOf: sdk.colorsOf,
+};
+
+createInterface({ input: process.stdin })
+  .on("close", () => client.close())
+  .on("line", async (line) => {
+    const { id, name, args } = JSON.parse(line);
+    try {
+      const value = await (extras[name] ?? client[name].bind(client))(...args);
+      say({ id, value: value instanceof sdk.Tournament ? summary(value) : value === client ? null : value });
+    } catch (error) {
+      say({ id, error: error instanceof sdk.WordleError ? error.code : error.stack });
+    }
+  });

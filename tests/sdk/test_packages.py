@@ -1,0 +1,106 @@
+"""Each SDK stands alone."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.sdk.drivers import JS_SDK, ROOT
+from wordle_client import Client, Event, errors, listeners
+from wordle_client.timing import ServerClock, backoff
+
+USAGE = """
+import { connect, WordleError } from "wordle-tournament-client";
+const client = await connect({ url: "http://127.0.0.1:8080" });
+client.on("event", (event) => event.type === "guess_made" && event.colors.length);
+const { me } = await client.playTournament((board) => board.candidates[0]);
+export const place: number | null | undefined = me?.place;
+export const code: string = new WordleError("closed").code;
+// @ts-expect-error: a word is a string
+client.guess(5);
+"""
+
+
+def run(*command, cwd=None):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_the_python_sdk_imports_nothing_of_the_server():
+    code = (
+        "import sys, wordle_client; print(*{m.split('.')[0] for m in sys.modules if 'wordle' in m})"
+    )
+    assert run(sys.executable, "-c", code).split() == ["wordle_client"]
+
+
+def test_the_npm_package_runs_and_its_declarations_match(tmp_path):
+    [packed] = json.loads(run("npm", "pack", "--json", "--offline", JS_SDK, cwd=tmp_path))
+    shutil.unpack_archive(tmp_path / packed["filename"], tmp_path / "node_modules", "gztar")
+    package = (tmp_path / "node_modules/package").rename(tmp_path / "node_modules" / packed["name"])
+    names = """
+        import * as sdk from "wordle-tournament-client";
+        const members = (kind) => Object.getOwnPropertyNames(kind.prototype ?? {});
+        delete globalThis.WebSocket;
+        const error = await sdk.connect({ url: "http://127.0.0.1:1" }).catch((error) => error);
+        const names = [...Object.keys(sdk), ...Object.values(sdk).flatMap(members)];
+        console.log(JSON.stringify([names, error.message]));
+    """
+    public, message = json.loads(run("node", "--input-type=module", "-e", names, cwd=tmp_path))
+    declared = (package / "wordle-client.d.ts").read_text("utf-8")
+    assert "playTournament" in public
+    assert [name for name in public if name[0] != "_" and f" {name}" not in declared] == []
+    assert "--experimental-websocket" in message
+    (tmp_path / "usage.mts").write_text(USAGE)
+    options = [
+        "--strict",
+        "--noEmit",
+        "--skipDefaultLibCheck",
+        "--module",
+        "nodenext",
+        "--target",
+        "es2022",
+    ]
+    run(ROOT / "node_modules/.bin/tsc", *options, "usage.mts", cwd=tmp_path)
+
+
+@pytest.mark.parametrize("url", ["", "localhost:8080", "ftp://host", "http://", "http://h:x", []])
+def test_a_bad_url_is_named(url):
+    with pytest.raises(errors.BadUrl, match="must be like"):
+        Client(url)
+
+
+def test_errors_have_classes():
+    error = errors.WordleError.from_answer({"code": "wrong_length", "message": "Five."})
+    assert isinstance(error, errors.WordRefused)
+    assert (type(error), str(error)) == (errors.WrongLength, "Five.")
+    assert errors.WordleError.from_answer({"code": "new"}).code == "new"
+
+
+def test_the_clock_trusts_the_quickest_trip_until_the_local_clock_jumps():
+    clock = ServerClock()
+    clock.sample(5010, 0, 20)
+    clock.sample(6390, 1000, 1400)
+    assert clock.offset == 5000
+    clock.sample(7050, 62000, 62100)
+    assert clock.offset == -55000
+
+
+def test_backoff_grows_to_a_bound_with_jitter():
+    late = {backoff(10_000) for _ in range(20)}
+    assert backoff(0) <= 0.1 < 1.5 <= min(late) < max(late) <= 3
+
+
+async def test_a_stream_is_bounded_and_a_failing_listener_harms_no_other(monkeypatch, caplog):
+    monkeypatch.setattr(listeners, "MAX_UNREAD", 2)
+    client, event = Client(), Event(type="x", tournament="t", seq=1, at=0, receipt="")
+    client.on(Event, lambda _: 1 / 0)
+    kept_up, overrun = client.stream(Event), client.stream(Event)
+    client._tell(event, "other", event)
+    assert [item async for item in kept_up] == [event, event]
+    client._tell(event)
+    with pytest.raises(errors.TooSlow):
+        await anext(overrun)
+    assert "ZeroDivisionError" in caplog.text

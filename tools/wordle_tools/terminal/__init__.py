@@ -1,0 +1,1 @@
+"""`play` and `watch`: the game in a terminal, on the Python SDK alone."""

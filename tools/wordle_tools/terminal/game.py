@@ -1,0 +1,178 @@
+"""What keys do in `play`, and which screen is shown."""
+
+import asyncio
+import unicodedata
+from collections.abc import Coroutine, Mapping
+
+from rich.console import Console, Group, RenderableType
+from rich.text import Text
+
+from wordle_client import Client, Tournament, WordleError, errors
+from wordle_client.frames import LobbyLeft
+from wordle_client.models import Language
+from wordle_tools.terminal import screens
+from wordle_tools.terminal.tiles import Tiles, plain
+
+ENTER, BACKSPACE, CLEAR, AGAIN, RESIGN = "\r\n", "\x7f\x08", "\x15\x17", "\x0e", "\x12"
+_LEFT = {
+    "absent": "You were away too long, and lost the seat.",
+    "kicked": "The host removed you from the room.",
+    "closed": "The room was closed.",
+}
+
+
+def letter_of(key: str, alphabet: str) -> str:
+    """The alphabet's letter for a key, or nothing: É is e, but in Norwegian Å is å."""
+    lower = "ı" if key == "I" and "ı" in alphabet else key.lower()
+    base = unicodedata.normalize("NFD", lower)[:1]
+    return next((c for c in (lower, base) if len(c) == 1 and c in alphabet), "")
+
+
+class Game:
+    def __init__(
+        self, client: Client, console: Console, languages: Mapping[str, Language], marks: bool
+    ) -> None:
+        self._client, self._console, self._languages, self._marks = (
+            client,
+            console,
+            languages,
+            marks,
+        )
+        self._typed = ""
+        self._board: tuple[str, int] | None = None  # the duel that the typed letters are for
+        self._notice = ""
+        self._resigning = False
+        self._tasks: dict[str, asyncio.Task[object]] = {}
+        client.on(LobbyLeft, lambda frame: self._say(_LEFT.get(frame.reason, "")))
+        client.on(object, lambda _: self._keep_up())
+        self._turn = client.turn
+        self._keep_up()
+
+    def _say(self, notice: str) -> None:
+        self._notice = notice
+
+    def _keep_up(self) -> None:
+        own = self._client.tournament
+        board = (own.id, own.duel.duel) if own and own.duel and own.duel.next else None
+        if board != self._board:
+            self._board, self._typed, self._notice, self._resigning = board, "", "", False
+        if self._client.turn != self._turn:
+            self._turn = self._client.turn
+            if self._turn and self._typed:
+                self._client.typing(len(self._typed))
+            if not self._resigning:
+                self._notice = ""
+
+    def _language(self, tournament: Tournament) -> Language | None:
+        return self._languages.get(tournament.state.language)
+
+    # Keys
+
+    def press(self, key: str) -> None:
+        client, own = self._client, self._client.tournament
+        confirmed, self._resigning, self._notice = self._resigning, False, ""
+        if client.lobby:
+            if key in ENTER and client.lobby.host == client.player.id:
+                self._start("seat", client.start_room())
+        elif not client.seated:
+            if key == AGAIN:
+                self._start(
+                    "seat", client.rematch() if own and not own.state.rated else client.play()
+                )
+        elif key == RESIGN and confirmed:
+            self._start("resign", client.resign())
+        elif key == RESIGN:
+            self._resigning, self._notice = True, "Press Ctrl-R again to give up all your lives."
+        elif own and own.duel and own.duel.next and own.duel.length:
+            self._edit(key, own.duel.length, self._language(own))
+
+    def _edit(self, key: str, length: int, language: Language | None) -> None:
+        if key in ENTER:
+            if not self._client.turn:
+                return self._say("Wait for your turn.")
+            if len(self._typed) < length:
+                return self._say(f"The word has {length} letters.")
+            kind = f"guess {self._client.turn}"
+            return None if kind in self._tasks else self._start(kind, self._guess())
+        if key in BACKSPACE:
+            self._typed = self._typed[:-1]
+        elif key in CLEAR:
+            self._typed = ""
+        elif unicodedata.combining(key) and language:  # some keyboards send å as a and a ring
+            joined = unicodedata.normalize("NFC", self._typed[-1:] + key)
+            if len(joined) == 1 and joined in language.alphabet:
+                self._typed = self._typed[:-1] + joined
+        elif len(self._typed) < length:
+            # A language that the server has dropped since the start has no known alphabet.
+            self._typed += letter_of(
+                key, language.alphabet if language else key.lower() * key.isalpha()
+            )
+        return self._client.typing(len(self._typed))
+
+    def _guess(self) -> Coroutine[None, None, None]:
+        # Taken at the key, since more keys may be read before the task first runs.
+        word, turn, board, self._typed = self._typed, self._client.turn, self._board, ""
+
+        async def send() -> None:
+            try:
+                await self._client.guess(word, turn)
+            except (errors.WordRefused, errors.StaleTurn) as error:
+                if board == self._board:
+                    self._typed = word
+                    self._client.typing(len(word))
+                    late = isinstance(error, errors.StaleTurn)
+                    self._say("Too late for that turn." if late else "Not in the word list.")
+
+        return send()
+
+    def _start(self, kind: str, work: Coroutine[None, None, object]) -> None:
+        """Runs a command beside the screen, one of a kind at a time."""
+        if kind in self._tasks:
+            return work.close()
+
+        def ended(task: asyncio.Task[object]) -> None:
+            del self._tasks[kind]
+            if not task.cancelled() and (error := task.exception()):
+                self._say(plain(str(error) if isinstance(error, WordleError) else repr(error)))
+
+        self._tasks[kind] = asyncio.create_task(work)
+        return self._tasks[kind].add_done_callback(ended)
+
+    # The screen
+
+    def draw(self) -> RenderableType:
+        client, own = self._client, self._client.tournament
+        heading = [client.player.nickname, f"rating {client.player.rating}"]
+        body: RenderableType = Text("Taking a seat…" if client.seated or self._tasks else "")
+        keys = "Ctrl-N play"
+        if client.lobby:
+            body = screens.lobby_screen(client.lobby, client.player.id, client.now())
+            keys = "Enter start" if client.lobby.host == client.player.id else ""
+        elif own:
+            heading.append(f"round {own.state.round}")
+            body = screens.with_players(own, self._tournament(own), self._console.width)
+            again = "Ctrl-N play again" if own.state.rated else "Ctrl-N rematch"
+            keys = "Enter guess · Ctrl-R resign" if client.seated else again
+        footer = [
+            Text(self._notice, "bold yellow"),
+            Text(f"{keys} · Ctrl-C leave".lstrip(" ·"), "dim"),
+        ]
+        return Group(screens.title(client, *heading), body, screens.lines(footer))
+
+    def _tournament(self, own: Tournament) -> RenderableType:
+        language = self._language(own)
+        tiles = Tiles.for_console(self._console, self._marks, language.alphabet if language else "")
+        now, height = self._client.now(), self._console.height - 4
+        if own.duel and own.duel.next:
+            layout = language.keyboard if language else ()
+            return screens.duel_screen(own, self._typed, layout, tiles, now, height)
+        top = (
+            [Text(f" {result} ", "bold reverse"), Text()] if (result := screens.result(own)) else []
+        )
+        recent = own.state.duels + (own.state.previous_duels if own.state.status == "intro" else ())
+        if ended := next((d for d in recent if d.outcome and own.viewer in d.players), None):
+            alone = own.state.status != "intro" and len(own.state.duels) == 1
+            top += screens.board_rows(own, ended, tiles)[-(max(1, height - 6) if alone else 1) :]
+            top += [Text(screens.outcome(own, ended, tiles)), Text()]
+        others = screens.round_screen(own, tiles, now, self._console.width, height - len(top) - 1)
+        return Group(*top, others)
