@@ -1,5 +1,6 @@
 """The pictures of a lobby, a duel and a round. All fit 80 × 24."""
 
+import math
 from collections.abc import Sequence
 
 from rich.columns import Columns
@@ -141,6 +142,13 @@ def _small_board(tournament: Tournament, duel: Duel, tiles: Tiles, now: int, dep
     return lines([*rows, Text()])
 
 
+def _one_line(tournament: Tournament, duel: Duel, tiles: Tiles) -> Text:
+    """A duel's last guess, for when there is no room for boards."""
+    line = tiles.colors(next((row.colors for row in reversed(duel.rows) if row.colors), ""))
+    line.append(" " * (18 - len(line)))
+    return line + Text(" v ".join(name(tournament, player) for player in duel.players))
+
+
 def round_screen(
     tournament: Tournament, tiles: Tiles, now: int, width: int, height: int
 ) -> RenderableType:
@@ -156,7 +164,9 @@ def round_screen(
         return lines([*rows, *bye])
     duels = [duel for duel in state.duels if tournament.viewer not in duel.players]
     across = max(1, (width if width < 76 else min(width - PLAYERS_WIDTH - 1, 84)) // 21)
-    depth = max(1, (height - len(bye)) // max(1, -(-len(duels) // across)) - 4)
+    depth = (height - len(bye)) // max(1, math.ceil(len(duels) / across)) - 4
+    if depth < 1:
+        return lines([*(_one_line(tournament, duel, tiles) for duel in duels), *bye])
     boards = [_small_board(tournament, duel, tiles, now, depth) for duel in duels]
     return Group(Columns(boards, width=20), *bye)
 
