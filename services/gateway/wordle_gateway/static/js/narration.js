@@ -1,0 +1,47 @@
+// The game in words: for screen readers, and for the replay's captions.
+import { ordinal, t } from "./text.js";
+
+/** @param {Scene} scene @param {string} id */
+export function nameOf({ names, state }, id) {
+	const n = state.players.findIndex((player) => player.id === id) + 1;
+	return (Object.hasOwn(names, id) && names[id]) || t("playerN", { n });
+}
+
+/** @param {string} color */
+export const colorName = (color) => t(color === "G" ? "correct" : color === "Y" ? "present" : "missing");
+
+/** @param {Scene} scene @param {{player: string, colors?: string | null, word?: string | null}} row */
+export function describeRow(scene, { player, colors, ...row }) {
+	const word = row.word ?? "";
+	const name = nameOf(scene, player);
+	if (!colors) return t("ranOut", { name });
+	const tiles = [...colors].map((color, i) => `${[...word][i] ?? ""} ${colorName(color)}`.trim());
+	return `${name}: ${word && `${word}. `}${tiles.join(", ")}`;
+}
+
+/** @param {Scene} scene @param {Pick<Duel, "outcome" | "winner">} duel */
+export function describeOutcome(scene, { outcome, winner }) {
+	if (!winner) return t("draw");
+	if (winner === scene.viewer) return t(outcome === "solved" ? "youSolved" : "youWalkOver");
+	return t(outcome === "solved" ? "solved" : "walkOver", { name: nameOf(scene, winner) });
+}
+
+/** @param {Scene} scene @param {Loose} event */
+export function describeEvent(scene, event) {
+	const name = nameOf(scene, event.player ?? event.next?.player);
+	/** @type {Record<string, () => string>} */
+	const sentences = {
+		tournament_started: () => t("started"),
+		round_announced: () => t("round", { n: event.round }),
+		duel_started: () => t("duelStarts", { name, n: event.length }),
+		guess_made: () =>
+			event.word ? t("guessed", { name, word: event.word.toUpperCase() }) : t("guessedUnseen", { name }),
+		turn_skipped: () => t("ranOut", { name }),
+		player_resigned: () => t("resigned", { name }),
+		duel_ended: () => describeOutcome(scene, /** @type {Duel} */ (event)),
+		player_placed: () => t("placed", { name, place: ordinal(event.place) }),
+		clock_extended: () => t("extended"),
+		tournament_finished: () => t(event.aborted ? "aborted" : "over"),
+	};
+	return Object.hasOwn(sentences, event.type) ? sentences[event.type]() : `${event.type}`;
+}

@@ -1,0 +1,158 @@
+import { app, attempt, client, openDialog, toast } from "../app.js";
+import { h, times } from "../dom.js";
+import { changeSettings, settings } from "../settings.js";
+import { t } from "../text.js";
+import { tiles } from "./board.js";
+import { button, iconButton, select } from "./controls.js";
+
+/** @typedef {{target: HTMLInputElement}} Change */
+
+const close = () => document.querySelector("dialog")?.close();
+
+/** @param {string} title @param {Child[]} content */
+const dialog = (title, ...content) =>
+	h(
+		"dialog",
+		{
+			"aria-label": title,
+			mount: (/** @type {HTMLDialogElement} */ element) => element.showModal(),
+			onclose: () => openDialog(null),
+			onmousedown: (/** @type {Change} */ { target }) => void (target.matches("dialog") && close()),
+		},
+		h(
+			".sheet",
+			h(".spread", h("h2", title), iconButton("close", t("close"), close)),
+			content,
+			h("p.hint", { role: "status" }, app.toast),
+		),
+	);
+
+/** @param {(data: FormData) => unknown} action @param {Child[]} content */
+function form(action, ...content) {
+	/** @param {Event & {target: HTMLFormElement}} event */
+	function onsubmit(event) {
+		event.preventDefault();
+		attempt(() => action(new FormData(event.target)));
+	}
+	return h("form", { onsubmit }, content);
+}
+
+/** @param {string} label @param {Loose} props */
+const toggle = (label, props) =>
+	h("label.field", h("span", label), h("input", { type: "checkbox", role: "switch", ...props }));
+
+/** @param {string} label @param {string} name @param {string} action @param {(text: string) => unknown} submit */
+const textForm = (label, name, action, submit, value = "") =>
+	form(
+		(data) => submit(`${data.get(name)}`.trim()),
+		h(
+			".entry",
+			h("label", label, h("input", { name, value, required: true, autocomplete: "off" })),
+			h("button.button", action),
+		),
+	);
+
+export function settingsDialog() {
+	/** @param {string} nickname */
+	async function rename(nickname) {
+		await client.rename(nickname);
+		toast(t("saved"));
+	}
+	/** @param {"language" | "theme"} key @param {string[][]} options */
+	const choice = (key, options) =>
+		select(t(key), [["", t("automatic")], ...options], {
+			value: settings[key],
+			onchange: (/** @type {Change} */ { target }) => changeSettings({ [key]: target.value }),
+		});
+	/** @param {"colorBlind" | "sound"} key */
+	const flag = (key) =>
+		toggle(t(key), { checked: settings[key], onchange: () => changeSettings({ [key]: !settings[key] }) });
+	return dialog(
+		t("settings"),
+		client.player && textForm(t("nickname"), "nickname", t("save"), rename, client.player.nickname),
+		choice(
+			"language",
+			app.languages.map(({ code, name }) => [code, name]),
+		),
+		choice("theme", [
+			["light", t("light")],
+			["dark", t("dark")],
+		]),
+		flag("colorBlind"),
+		flag("sound"),
+	);
+}
+
+export function helpDialog() {
+	const word = [...t("demoSecret")];
+	const legend = /** @type {const} */ (["helpCorrect", "helpPresent", "helpMissing"]);
+	return dialog(
+		t("howTo"),
+		h("p", t("helpDuel")),
+		legend.map((key, i) => h(".legend", tiles("GY-"[i], word[i]), t(key))),
+		h("p", t("helpTurns")),
+		h("p", t("helpLives")),
+	);
+}
+
+export function roomDialog() {
+	/** @param {"seats" | "startLives" | "turns" | "turnSeconds"} name @param {number[]} values @param {number} value */
+	const number = (name, values, value) =>
+		select(
+			t(name),
+			values.map((n) => [n]),
+			{ name, value },
+		);
+	/** @param {FormData} data */
+	async function create(data) {
+		const [seats, lives, turns, seconds] = ["seats", "startLives", "turns", "turnSeconds"].map((name) =>
+			Number(data.get(name)),
+		);
+		const lengths = data.get("length") ? [Number(data.get("length"))] : undefined;
+		await client.createRoom({
+			rules: { seats, lives, turns, turn_ms: seconds * 1000, lengths },
+			bots: data.has("bots"),
+		});
+		close();
+	}
+	/** @param {string} room */
+	async function join(room) {
+		await client.play({ room });
+		close();
+	}
+	return dialog(
+		t("privateRoom"),
+		form(
+			create,
+			number(
+				"seats",
+				times(15, (i) => i + 2),
+				8,
+			),
+			number(
+				"startLives",
+				times(9, (i) => i + 1),
+				3,
+			),
+			number(
+				"turns",
+				times(12, (i) => i + 1),
+				6,
+			),
+			number("turnSeconds", [5, 10, 15, 30, 60, 120, 300], 30),
+			select(t("wordLength"), [["", t("mixed")], [4], [5], [6]], { name: "length" }),
+			toggle(t("botsFill"), { name: "bots" }),
+			h("button.button.primary", t("createRoom")),
+		),
+		textForm(t("haveCode"), "room", t("join"), join),
+	);
+}
+
+export function resignDialog() {
+	const resign = () => client.resign().then(close);
+	return dialog(
+		t("resign"),
+		h("p", t("resignWarning")),
+		h(".actions", button(t("playOn"), close), button(t("resign"), resign, "danger")),
+	);
+}

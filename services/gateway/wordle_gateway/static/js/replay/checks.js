@@ -1,0 +1,38 @@
+// What the page can prove about a log. The rules are left to `wordle-tournament verify`.
+import { hex, hmac, sha256 } from "./sha256.js";
+
+/** RFC 8785, for values without floats. @param {Loose} value @returns {string} */
+function canonical(value) {
+	if (Array.isArray(value)) return `[${value.map(canonical)}]`;
+	if (typeof value !== "object" || !value) return JSON.stringify(value);
+	return `{${Object.keys(value)
+		.sort()
+		.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)}}`;
+}
+
+/** `ok` is null for a check that could not be made. @typedef {{ok: boolean | null, text: TextKey, n?: number}} Check */
+
+/** @param {{events: Loose[], cut: boolean}} log @param {{seq: number, receipt: string}} [kept] @returns {Check[]} */
+export function checkLog({ events, cut }, kept) {
+	const [first] = events;
+	const last = events[events.length - 1];
+	const n = events.length;
+	const seed = /^[0-9a-f]{64}$/.test(first.seed) ? `${first.seed}`.match(/../g)?.map((pair) => parseInt(pair, 16)) : [];
+	const whole = !cut && last.type === "tournament_finished";
+	const committed = hex(sha256(seed ?? [])) === first.commitment && (!whole || last.seed === first.seed);
+
+	const receipts = [""];
+	for (const { receipt, ...event } of events) {
+		const due = hex(hmac(seed ?? [], `receipt:${receipts.at(-1)}${canonical(event)}`)).slice(0, 32);
+		if (due !== receipt || event.seq !== receipts.length) break;
+		receipts.push(due);
+	}
+	const chained = receipts.length > n;
+	const agrees = kept && receipts[kept.seq] === kept.receipt;
+	return [
+		{ ok: whole, text: whole ? "whole" : "cutOff", n },
+		{ ok: committed, text: committed ? "commitmentGood" : "commitmentBad" },
+		{ ok: chained, text: chained ? "receiptsGood" : "receiptsBad", n: chained ? n : receipts.length },
+		{ ok: agrees ?? null, text: kept ? (agrees ? "keptGood" : "keptBad") : "keptNone", n: kept?.seq },
+	];
+}

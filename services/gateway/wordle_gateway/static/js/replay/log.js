@@ -1,0 +1,61 @@
+// Reads a log however it was saved, and folds it for a viewer.
+import { fold, viewEvents, WordleError } from "../../sdk/wordle-client.js";
+
+const MAX_BYTES = 16e6;
+
+/** The text of a file in UTF-8 or UTF-16, gzipped or not. @param {Blob} file */
+export async function readFile(file) {
+	const [a, b] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
+	const gzipped = a === 0x1f && b === 0x8b;
+	const reader = (gzipped ? file.stream().pipeThrough(new DecompressionStream("gzip")) : file.stream()).getReader();
+	const chunks = [];
+	for (let size = 0; ; ) {
+		const { value } = await reader.read().catch(() => Promise.reject(new WordleError("bad_log")));
+		if (!value) break;
+		size += value.length;
+		if (size > MAX_BYTES) throw new WordleError("log_too_large");
+		chunks.push(value);
+	}
+	const bytes = new Uint8Array(await new Blob(chunks).arrayBuffer());
+	const encoding =
+		bytes[0] === 0xfe || bytes[0] === 0 ? "utf-16be" : bytes[0] === 0xff || bytes[1] === 0 ? "utf-16le" : "utf-8";
+	return new TextDecoder(encoding).decode(bytes);
+}
+
+/** Events may be one a line, pretty-printed or in one array. `cut`: something else follows them. @param {string} text */
+export function parseLog(text) {
+	/** @type {Loose[]} */
+	const events = [];
+	let depth = 0;
+	let end = 0;
+	try {
+		for (const { 0: token, index } of text.matchAll(/"(?:[^"\\\n]|\\.)*"?|[{}]/g)) {
+			if (token === "{") depth++;
+			if (token !== "}" || --depth) continue;
+			events.push(JSON.parse(text.slice(end, index + 1).replace(/^[\s,[]*/, "")));
+			end = index + 1;
+		}
+	} catch {
+		// The events before the damage can still be shown.
+	}
+	const [first] = events;
+	if (first?.type !== "tournament_started" || !/^[\w-]+$/.test(first.tournament)) throw new WordleError("bad_log");
+	if (first.format !== 1 || first.rules?.version !== 1) throw new WordleError("newer_log");
+	// Beyond these bounds a file could keep the page drawing for ever.
+	const sizes = events.flatMap((e) => [e.length, e.colors?.length, e.pairs?.length, e.players?.length, e.rules?.turns]);
+	if (sizes.some((size) => size > 64)) throw new WordleError("bad_log");
+	return { events, cut: /[^\s\]]/.test(text.slice(end)) };
+}
+
+/** Each event with the state after it. `eyes` is a player's id, "onlooker" or "all". @param {Loose[]} log @param {string} eyes */
+export function momentsOf(log, eyes) {
+	const logged = /** @type {GameEvent[]} */ (log);
+	/** @type {State | null} */
+	let state = null;
+	return (eyes === "all" ? logged : viewEvents(logged, eyes)).map((event) => {
+		// To see everything is to see each duel as one of its own players.
+		const duellist = "duel" in event && state?.duels.find(({ duel }) => duel === event.duel)?.players[0];
+		state = fold(state, event, (eyes === "all" && duellist) || eyes);
+		return { event, state };
+	});
+}

@@ -1,0 +1,121 @@
+import { colorsOf } from "../../sdk/wordle-client.js";
+import { app, client, link, openDialog, redraw, redrawIn } from "../app.js";
+import { h } from "../dom.js";
+import { tiles } from "../parts/board.js";
+import { button, card, icon } from "../parts/controls.js";
+import { helpDialog, roomDialog, settingsDialog } from "../parts/dialogs.js";
+import { avatar, delta } from "../parts/players.js";
+import { ordinal, t, when } from "../text.js";
+
+const REFRESH_MS = 10000;
+const fetchLists = () =>
+	Promise.all([
+		client.getMe(),
+		client.getLeaderboard({ limit: 10 }),
+		client.getTournaments({ limit: 6 }),
+		client.getHistory({ limit: 10 }),
+	]);
+/** @type {Awaited<ReturnType<typeof fetchLists>> | undefined} */
+let lists;
+let fetchedAt = -Infinity;
+
+const expire = () => {
+	fetchedAt = -Infinity;
+};
+client.on("welcome", expire);
+client.on("rating_changed", expire);
+addEventListener("hashchange", expire);
+
+async function refresh() {
+	redrawIn(REFRESH_MS);
+	if (performance.now() < fetchedAt + REFRESH_MS || client.status !== "connected" || (lists && document.hidden)) return;
+	fetchedAt = performance.now();
+	lists = await fetchLists().catch(() => lists);
+	redraw();
+}
+
+/** @param {TextKey} title @param {TextKey} empty @param {View[] | undefined} lines */
+const list = (title, empty, lines) => card(t(title), lines?.length ? h("ol", lines) : h("p.empty", lines && t(empty)));
+
+function demo() {
+	const secret = t("demoSecret");
+	const rows = [...t("demoGuesses").split(" "), secret].map((word, i) =>
+		h(
+			".row",
+			{ class: i % 2 > 0 && "right", vars: { row: i } },
+			h(".mark", avatar("Kz"[i % 2], "AB"[i % 2])),
+			tiles(colorsOf(secret, word), word),
+		),
+	);
+	return h(".board.demo", { "aria-hidden": "true" }, rows);
+}
+
+/** @returns {Shown} */
+export function homeScreen() {
+	refresh();
+	const { id = "", nickname = "", rating } = client.player ?? {};
+	const [me, leaders, running, history] = lists ?? [];
+	const hero = h(
+		".hero",
+		demo(),
+		h(
+			".pitch",
+			h("h1", t("headline")),
+			h("p", t("tagline")),
+			button(t("play"), () => client.play(), "primary big"),
+			h(
+				".actions",
+				button(t("privateRoom"), () => openDialog(roomDialog)),
+				button(t("howTo"), () => openDialog(helpDialog)),
+			),
+			h(
+				"button.card.profile",
+				{ onclick: () => openDialog(settingsDialog) },
+				avatar(id, nickname),
+				h("span.who", h("bdi.name", nickname), h("small", t("changeName"))),
+				h("span.stat", h("b", rating), h("small", t("rating"))),
+				h("span.stat", h("b", me?.rank ? `#${me.rank}` : "–"), h("small", t("rank"))),
+			),
+		),
+	);
+	const leaderLines = leaders?.items.map((leader) => {
+		const name = leader.id === id ? nickname : leader.nickname;
+		return h(
+			"li.line",
+			{ class: leader.id === id && "mine" },
+			h("b.rank", leader.rank),
+			avatar(leader.id, name),
+			h("bdi.name", name),
+			h("b", leader.rating),
+		);
+	});
+	const runningLines = running?.items.map(({ tournament, round, language, still_in }) => {
+		const details = `${t("stillIn", { n: still_in })} · ${app.languages.find(({ code }) => code === language)?.name ?? language}`;
+		const text = h("span.who", h("b", t("round", { n: round })), h("small", details));
+		return h("li", h("a.line", { href: link({ watch: tournament }) }, h("i.live"), text, t("watch"), icon("forward")));
+	});
+	const historyLines = history?.items.map((line) =>
+		h(
+			"li",
+			h(
+				"a.line",
+				{ href: link({ replay: line.tournament }) },
+				h("b.place", ordinal(line.place)),
+				h("small.name", when(line.at)),
+				delta(line.delta),
+				icon("forward"),
+			),
+		),
+	);
+	const body = [
+		hero,
+		h(
+			".cards",
+			list("leaderboard", "noLeaders", leaderLines),
+			list("liveNow", "noneLive", runningLines),
+			list("history", "noHistory", historyLines),
+		),
+		h("p.links", h("a", { href: link({ replay: "" }) }, t("openLog")), h("a", { href: "v1/docs" }, t("api"))),
+	];
+	return { name: "home", body };
+}

@@ -1,0 +1,63 @@
+import { attempt, client, fullLink, share } from "../app.js";
+import { h, times } from "../dom.js";
+import { button, clock, icon, iconButton } from "../parts/controls.js";
+import { avatar } from "../parts/players.js";
+import { t } from "../text.js";
+
+/** A lobby's frame has no length of its wait, so the ring starts full when it is first seen. */
+let wait = { until: 0, ms: 0 };
+
+/** @param {Lobby & Loose} lobby @returns {Shown} */
+export function lobbyScreen({ players, seats, starts_at, room, host, rules, bots }) {
+	const me = client.player?.id;
+	const hosting = host === me;
+	if (starts_at && starts_at !== wait.until) wait = { until: starts_at, ms: Math.max(1, starts_at - client.now()) };
+
+	/** @param {number} i */
+	function seat(i) {
+		if (!players[i]) return h("li.seat.free", { "aria-hidden": "true" }, h("span.avatar"), t("freeSeat"));
+		const { id, nickname } = players[i];
+		return h(
+			"li.seat",
+			{ key: id, class: id === me && "mine" },
+			avatar(id, nickname),
+			h(
+				".who",
+				h("bdi.name", nickname),
+				h("small", [id === me && t("you"), id === host && t("host")].filter(Boolean).join(" · ")),
+			),
+			hosting && id !== me && iconButton("close", t("kick", { name: nickname }), () => attempt(() => client.kick(id))),
+		);
+	}
+	const title = t(room ? "privateRoom" : "finding");
+	const count = t("seated", { n: players.length, seats });
+	const alone = !bots && players.length < 2;
+	const body = h(
+		".column",
+		starts_at && clock(starts_at, wait.ms, "large"),
+		h("h1", title),
+		room &&
+			h(
+				".card.invite",
+				h("b.code", room),
+				h("bdi.address", fullLink({ room })),
+				button([icon("share"), t("shareLink")], () => share(fullLink({ room }))),
+			),
+		h("p", { role: "status" }, `${count} ${bots ? t("botsWillFill") : alone ? t("needSecond") : ""}`),
+		h("ul.seats", times(seats, seat)),
+		h(
+			"small",
+			[t("lives", { n: rules.lives }), t("perTurn", { n: rules.turn_ms / 1000 }), t(room ? "unrated" : "rated")].join(
+				" · ",
+			),
+		),
+		room && !hosting && h("p", t("hostStarts")),
+		h(
+			".actions",
+			button(t(room ? "leave" : "cancel"), () => client.cancel()),
+			hosting &&
+				h("button.button.primary", { disabled: alone, onclick: () => attempt(() => client.startRoom()) }, t("start")),
+		),
+	);
+	return { name: "lobby", title, body };
+}

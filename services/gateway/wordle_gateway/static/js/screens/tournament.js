@@ -1,0 +1,56 @@
+// Chooses the screen for a tournament's state.
+import { client, redraw, redrawIn } from "../app.js";
+import { tab } from "../storage.js";
+import { t } from "../text.js";
+import { duelScreen } from "./duel.js";
+import { introScreen } from "./intro.js";
+import { resultScreen } from "./result.js";
+import { watchScreen } from "./watch.js";
+
+/** How long a finished board stays, to be read, before the next screen. */
+const LINGER_MS = 2600;
+let linger = { id: "", until: 0 };
+let watchingOn = "";
+
+client.on("event", (event, { id, duel, state, catchingUp }) => {
+	if (event.type !== "duel_ended" || event.duel !== duel?.duel) return;
+	// The state keeps only two rounds, and the result shows this duel for longer.
+	tab.set("duel", { id, duel });
+	if (!catchingUp && duel.length) linger = { id, until: client.now() + Math.min(LINGER_MS, state.rules.intro_ms / 2) };
+});
+
+/** @param {Tournament} tournament @returns {Duel | undefined} */
+function lastEnded({ id, state, viewer }) {
+	const saved = tab.get("duel");
+	const ended = [...state.duels, ...state.previous_duels].find(
+		(duel) => duel.outcome && duel.players.includes(viewer ?? ""),
+	);
+	return ended ?? (saved?.id === id ? saved.duel : undefined);
+}
+
+/** @param {Tournament} tournament */
+function choose(tournament) {
+	const { id, state, me, duel, finished } = tournament;
+	if (duel?.next) return duelScreen(tournament, duel);
+	const last = lastEnded(tournament);
+	if (finished || (me?.place && watchingOn !== id)) {
+		return resultScreen(tournament, last, () => {
+			watchingOn = id;
+			redraw();
+		});
+	}
+	if (last && linger.id === id && client.now() < linger.until) {
+		redrawIn(linger.until - client.now());
+		return duelScreen(tournament, last);
+	}
+	const waiting = state.status === "intro" || (duel && !duel.outcome);
+	return waiting ? introScreen(tournament, me?.place ? undefined : last) : watchScreen(tournament);
+}
+
+/** @param {Tournament} tournament @returns {Shown} */
+export function tournamentScreen(tournament) {
+	const { round, players } = tournament.state;
+	const n = players.filter((player) => player.lives).length;
+	const heading = tournament.finished ? undefined : `${t("round", { n: round || 1 })} · ${t("stillIn", { n })}`;
+	return { heading, ...choose(tournament) };
+}

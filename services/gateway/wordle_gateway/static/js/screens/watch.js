@@ -1,0 +1,33 @@
+import { client } from "../app.js";
+import { h } from "../dom.js";
+import { duelCard, outcome } from "../parts/board.js";
+import { button } from "../parts/controls.js";
+import { standings } from "../parts/players.js";
+import { ordinal, t } from "../text.js";
+
+/** The round's duels in colours only: between one's own duels, or as an onlooker. @param {Tournament} tournament @returns {Shown} */
+export function watchScreen(tournament) {
+	const { state, me, duel: mine } = tournament;
+	const stillIn = me && !me.place;
+	const title = t(stillIn ? "otherDuels" : "watching");
+	const note = me?.place
+		? t("youPlaced", { place: ordinal(me.place) })
+		: t(!me ? "colorsOnly" : mine ? "nextRoundSoon" : "yourBye");
+	const duels = [...state.duels].sort((a, b) => +(a === mine) - +(b === mine));
+	const body = h(
+		".gallery",
+		h(
+			".lead.spread",
+			h("div", h("h1", title), h("p", note)),
+			stillIn
+				? mine?.outcome && outcome(tournament, mine)
+				: button(t(me ? "playAgain" : "play"), () => client.play(), "primary"),
+		),
+		h(
+			".duels",
+			duels.map((duel) => duelCard(tournament, duel)),
+		),
+		h(".side", standings(tournament)),
+	);
+	return { name: "watch", title, body };
+}
