@@ -176,6 +176,8 @@ class RedisCluster(_Running):
         for primary, replica in zip(self.servers, self.servers[3:], strict=False):
             replica.command("CLUSTER", "REPLICATE", primary.command("CLUSTER", "MYID"))
         wait_until(lambda: all(x.is_in_sync() for x in self.servers[3:]), "the replicas sync")
+        # A primary ignores a failover by a replica that it has not heard of yet.
+        wait_until(lambda: self._all_know(b"slave", len(self.servers) - 3), "all know of them")
         return self
 
     def stop(self):
@@ -220,11 +222,12 @@ class RedisCluster(_Running):
         return redis.crc.key_slot(key.encode())
 
     def _is_whole(self):
-        return all(
-            b"cluster_state:ok" in server.command("CLUSTER", "INFO")
-            and server.command("CLUSTER", "NODES").count(b"master") == len(self.servers)
-            for server in self.servers
+        return self._all_know(b"master", len(self.servers)) and all(
+            b"cluster_state:ok" in server.command("CLUSTER", "INFO") for server in self.servers
         )
+
+    def _all_know(self, role, count):
+        return all(each.command("CLUSTER", "NODES").count(role) == count for each in self.servers)
 
 
 class RedisSentinel(_Running):

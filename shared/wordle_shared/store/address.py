@@ -127,18 +127,18 @@ def _tls(options: dict[str, Any]) -> ssl.SSLContext:
     requirement = options.get("ssl_cert_reqs", "required").lower()
     if requirement not in ("required", "optional", "none"):
         raise UserError("ssl_cert_reqs in the Redis URL must be required, optional or none.")
+    if "ssl_keyfile" in options and "ssl_certfile" not in options:
+        raise UserError("ssl_keyfile in the Redis URL needs ssl_certfile as well.")
     try:
-        context = RedisSSLContext(
+        return RedisSSLContext(
+            certfile=options.get("ssl_certfile"),
             keyfile=options.get("ssl_keyfile"),
             ca_certs=options.get("ssl_ca_certs"),
             cert_reqs=requirement,
             check_hostname=requirement != "none" and options.get("ssl_check_hostname", True),
         ).get()
-        if certificate := options.get("ssl_certfile"):  # One file may hold the key as well.
-            context.load_cert_chain(certificate, options.get("ssl_keyfile"))
     except OSError as error:
         files = [options[name] for name in sorted(options) if name.endswith(("file", "certs"))]
         raise UserError(
             f"Cannot load the TLS files of the Redis URL ({', '.join(files)}): {error}"
         ) from None
-    return context

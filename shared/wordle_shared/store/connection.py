@@ -1,7 +1,7 @@
 """One connection to one server, from its opening to its loss. Nothing here is ever sent twice.
 
-This is a bare protocol over hiredis because redis-py's asyncio connection costs several times
-the CPU for each reply; docs/redis.md has the figures.
+This is a bare protocol over hiredis, not redis-py's asyncio connection: with no coroutine for each
+reply a channel message takes half the CPU, and a gateway hears far more than it asks.
 """
 
 import asyncio

@@ -1,0 +1,186 @@
+"""What every store does. To hold another to it, add a `<name>_store` fixture to STORES."""
+
+import asyncio
+import uuid
+
+import pytest
+
+from tests.store.helpers import INCREMENT, Ear, opened, until
+from tests.support.redis import RedisCluster, RedisServer
+from wordle_shared.store import ReplyError, Script, UnavailableError
+
+STORES = ["single", "cluster"]
+
+
+@pytest.fixture(scope="module")
+def single_url(tmp_path_factory):
+    with RedisServer(tmp_path_factory.mktemp("single")) as server:
+        yield server.url
+
+
+@pytest.fixture(scope="module")
+def cluster_url(tmp_path_factory):
+    with RedisCluster(tmp_path_factory.mktemp("cluster")) as cluster:
+        yield cluster.url
+
+
+@pytest.fixture
+async def single_store(single_url):
+    async with opened(single_url) as store:
+        yield store
+
+
+@pytest.fixture
+async def cluster_store(cluster_url):
+    async with opened(cluster_url) as store:
+        yield store
+
+
+@pytest.fixture(params=STORES)
+def store(request):
+    return request.getfixturevalue(f"{request.param}_store")
+
+
+@pytest.fixture
+def key():
+    """Fit for a key or a channel. Whatever is appended to it shares its hash tag."""
+    return f"wordle:{{{uuid.uuid4().hex}}}"
+
+
+async def test_replies_have_raw_shapes(store, key):
+    assert await store.call("GET", key) is None
+    assert await store.call("HSET", key, "word", "blåbær", b"\xff\0", 7) == 2
+    assert await store.call("HMGET", key, "word", b"\xff\0", "x") == ["blåbær".encode(), b"7", None]
+    assert await store.call("SET", f"{key}:text", "") == b"OK"
+    assert await store.call("GET", f"{key}:text") == b""
+    assert await store.call("XADD", f"{key}:log", "1-1", "e", "x") == b"1-1"
+    assert await store.call("XRANGE", f"{key}:log", "-", "+") == [[b"1-1", [b"e", b"x"]]]
+    assert await store.call("XRANGE", f"{key}:log", "(1-1", "+") == []
+    assert [part.isdigit() for part in await store.call("TIME")] == [True, True]
+
+
+async def test_a_large_value_comes_back_whole(store, key):
+    value = bytes(range(256)) * 8000
+    await store.call("SET", key, value)
+    assert await store.call("GET", key) == value
+
+
+async def test_calls_and_new_scripts_run_in_the_order_given(store, key):
+    script = Script(f"{INCREMENT.source} -- {key}")
+    calls = [
+        store.call("INCR", key) if n % 2 else store.script(script, [key], []) for n in range(500)
+    ]
+    assert await asyncio.gather(*calls) == list(range(1, 501))
+
+
+async def test_a_script_gets_its_keys_and_arguments(store, key):
+    echo = Script("#!lua\nreturn {KEYS[1], KEYS[2], ARGV[1], ARGV[2], 5, false}")
+    reply = await store.script(echo, [key, f"{key}:2"], [b"\xfe", 12], durable=True)
+    assert reply == [key.encode(), f"{key}:2".encode(), b"\xfe", b"12", 5, None]
+
+
+async def test_a_refusal_fails_only_its_own_call(store, key):
+    broken = Script("#!lua\nreturn nothing.at.all")
+    _, wrong, failed, value = await asyncio.gather(
+        store.call("SET", key, "a"),
+        store.call("HGET", key, "field"),
+        store.script(broken, [key], []),
+        store.call("GET", key),
+        return_exceptions=True,
+    )
+    assert isinstance(wrong, ReplyError) and "WRONGTYPE" in str(wrong)
+    assert isinstance(failed, ReplyError)
+    assert value == b"a"
+
+
+async def test_cancelled_and_forgotten_calls_disturb_no_other(store, key):
+    store.call("INCR", key).cancel()
+    store.call("HGET", key, "a field of a string")
+    assert await store.call("INCR", key) == 2
+
+
+async def test_messages_come_in_order_from_commands_and_scripts(store, key):
+    publish = Script("#!lua\nreturn redis.call('SPUBLISH', ARGV[1], ARGV[2])")
+    ear = Ear(store)
+    await ear.subscribe(f"{key}:feed")
+    assert ear.listener.connected
+    store.call("SPUBLISH", f"{key}:feed", b"\0one")
+    store.call("SPUBLISH", f"{key}:other", "stray")
+    store.script(publish, [key], [f"{key}:feed", "two"])
+    await ear.hears(f"{key}:feed", b"three")
+    assert (ear.heard, ear.gaps) == ([b"\0one", b"two", b"three"], 0)
+
+
+async def test_many_channels_each_have_their_callback(store, key):
+    listener, heard = store.listener(lambda: None), {}
+    channels = [f"wordle:{{{n}}}:{key}" for n in range(2000)]
+    await asyncio.gather(
+        *(listener.subscribe(c, lambda m, c=c: heard.update({c: m.decode()})) for c in channels)
+    )
+    await asyncio.gather(*(store.call("SPUBLISH", channel, channel) for channel in channels))
+    await until(lambda: len(heard) == len(channels))
+    assert heard == {channel: channel for channel in channels}
+
+
+async def test_unsubscribing_stops_messages_that_are_on_their_way(store, key):
+    ear, heard = Ear(store), []
+
+    def once(message):
+        heard.append(message)
+        ear.listener.unsubscribe(key)
+
+    await asyncio.gather(ear.listener.subscribe(key, once), ear.subscribe(f"{key}:end"))
+    store.call("SPUBLISH", key, "first")
+    store.call("SPUBLISH", key, "second")
+    await ear.hears(f"{key}:end")
+    assert heard == [b"first"]
+
+
+async def test_a_channel_can_be_left_and_joined_in_one_turn(store, key):
+    ear = Ear(store)
+    await ear.subscribe(f"{key}:other")
+    futures = []
+    for _ in range(3):
+        futures.append(ear.subscribe(key))
+        ear.listener.unsubscribe(key)
+    await asyncio.gather(*futures, ear.subscribe(key))
+    await ear.hears(key)
+    assert (ear.heard, ear.gaps) == ([b"word"], 0)
+
+
+async def test_subscribing_again_replaces_the_callback(store, key):
+    ear, old = Ear(store), []
+    await asyncio.gather(*(ear.listener.subscribe(key, old.append) for _ in range(2)))
+    await ear.subscribe(key)
+    await ear.hears(key)
+    assert old == []
+
+
+async def test_a_failing_callback_does_not_stop_the_listener(store, key):
+    ear = Ear(store)
+    await asyncio.gather(ear.listener.subscribe(f"{key}:bad", int), ear.subscribe(key))
+    store.call("SPUBLISH", f"{key}:bad", "no number")
+    await ear.hears(key)
+    assert ear.gaps == 0
+
+
+async def test_listeners_are_counted(store, key):
+    one, two = Ear(store), Ear(store)
+    channels = [f"{key}:{n}" for n in range(3)]
+    await asyncio.gather(*map(one.subscribe, channels[:2]), two.subscribe(channels[0]))
+    assert await store.listeners(channels) == [2, 1, 0]
+    assert await store.listeners([]) == []
+    one.listener.unsubscribe(channels[1])
+    await two.listener.close()
+    while await store.listeners(channels) != [1, 0, 0]:
+        await asyncio.sleep(0.005)
+
+
+async def test_a_closed_store_is_unavailable(store, key):
+    ear = Ear(store)
+    await ear.subscribe(key)
+    await store.close()
+    assert not ear.listener.connected
+    for future in store.call("GET", key), store.listeners([key]), ear.subscribe(f"{key}:2"):
+        with pytest.raises(UnavailableError):
+            await future

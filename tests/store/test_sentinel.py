@@ -1,0 +1,81 @@
+import asyncio
+import os
+import signal
+
+import pytest
+
+from tests.store.helpers import INCREMENT, Ear, once_available, opened, until
+from tests.support.redis import RedisSentinel, RedisServer
+from wordle_shared.errors import UserError
+from wordle_shared.store import Script, UnavailableError
+from wordle_shared.store.redis import connect, durability_warnings
+
+KEY = "wordle:{a}"
+
+
+@pytest.fixture
+def sentinel(tmp_path):
+    with RedisSentinel(tmp_path) as sentinel:
+        yield sentinel
+
+
+@pytest.mark.parametrize("kill", [False, pytest.param(True, marks=pytest.mark.long)])
+async def test_a_failover_is_followed(sentinel, kill):
+    async with opened(sentinel.url, wait_for_replicas=1) as store:
+        ear = Ear(store)
+        await ear.subscribe(KEY)
+        await once_available(lambda: store.script(INCREMENT, [KEY], [], durable=True))
+        count = int(await store.call("GET", KEY))
+        await asyncio.to_thread(sentinel.fail_over, kill=kill)
+        await until(lambda: ear.gaps)
+        assert await once_available(lambda: store.call("INCR", KEY)) == count + 1
+        assert int(sentinel.primary.command("GET", KEY)) == count + 1
+        assert sentinel.primary.command("PUBSUB", "SHARDNUMSUB", KEY)[1] == 1
+        await ear.hears(KEY)
+
+
+async def test_durable_scripts_wait_for_the_replica(sentinel):
+    once = Script("#!lua\nreturn redis.call('SETNX', KEYS[1], 'done')")
+    replica = sentinel.replica
+    async with opened(sentinel.url, wait_for_replicas=1) as store:
+        assert store.waits_for_replicas and await durability_warnings(store) == []
+        await once_available(lambda: store.script(INCREMENT, ["wordle:warm"], [], durable=True))
+        sentinel.primary.command("CONFIG", "RESETSTAT")
+        batch = [store.script(INCREMENT, [KEY], [], durable=True) for _ in range(20)]
+        assert await asyncio.gather(*batch) == list(range(1, 21))
+        assert replica.command("GET", KEY) == b"20"
+        assert b"cmdstat_wait:calls=1," in await store.call("INFO", "commandstats")
+
+        os.kill(replica.pid, signal.SIGSTOP)
+        assert await store.script(INCREMENT, [KEY], []) == 21
+        with pytest.raises(UnavailableError, match="0 of 1 replicas"):
+            await store.script(once, ["wordle:once"], [], durable=True)
+    # The second attempt finds its work done, but that work is still on no replica.
+    async with opened(sentinel.url, wait_for_replicas=1) as store:
+        with pytest.raises(UnavailableError, match="0 of 1 replicas"):
+            await store.script(once, ["wordle:once"], [], durable=True)
+
+
+async def test_one_sentinel_of_several_is_enough(sentinel, tmp_path):
+    with RedisServer(tmp_path / "gone") as gone:
+        pass
+    async with opened(sentinel.url.replace("//", f"//127.0.0.1:{gone.port},")) as store:
+        [warning] = await durability_warnings(store)
+        assert "replicas that commits do not wait for" in warning
+        sentinel.sentinel.kill()
+        assert await store.call("INCR", KEY) == 1
+
+
+async def test_mistakes_are_named(sentinel):
+    for url, advice in [
+        (f"{sentinel.url}-typo", "No such master"),
+        (sentinel.sentinel.url, "is a Sentinel"),
+        (sentinel.replica.url, "is a replica"),
+    ]:
+        with pytest.raises(UserError, match=advice):
+            await connect(url)
+    sentinel.sentinel.command("ACL", "SETUSER", "default", "resetpass", ">secret")
+    with pytest.raises(UserError, match="sentinel_password"):
+        await connect(sentinel.url)
+    async with opened(f"{sentinel.url}?sentinel_password=secret") as store:
+        assert await store.call("INCR", KEY) == 1
