@@ -76,3 +76,39 @@ def fault(events, words=WORDS, kept=()):
     except Unsound as unsound:
         return unsound
     return None
+
+
+def paths(value, path=()):
+    if path:
+        yield path, value
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from paths(item, (*path, key))
+
+
+def other_values(name, value, ids, words, rng):
+    """Near misses, look-alikes of another type, and nothing at all."""
+    if isinstance(value, bool):
+        return [not value, int(value), DROP]
+    if isinstance(value, int):
+        alike = [float(value), str(value), *([bool(value)] if value in (0, 1) else [])]
+        return [value + 1, value - 1, value + rng.randint(2, 40_000), *alike, None, DROP]
+    if isinstance(value, list):
+        return [[*value, *value[-1:]], *([value[::-1]] if value[::-1] != value else []), DROP]
+    if isinstance(value, dict):
+        return [None, DROP]
+    if name == "type":
+        return ["player_placed" if value == "duel_ended" else "duel_ended", None, DROP]
+    if value is None:
+        return [ids[0], 0, False, DROP]
+    pool = ids if value in ids else sorted(words.accepted) if name == "word" else [value]
+    flipped = {"G": "Y", "Y": "-", "-": "G", "0": "1"}.get(value[:1], "0") + value[1:]
+    return [flipped, *([other] if (other := rng.choice(pool)) != value else []), None, DROP]
+
+
+def field_changes(events, words, rng):
+    ids = [player["id"] for player in events[0]["players"]]
+    for seq, event in enumerate(events, 1):
+        for path, value in paths(event):
+            for other in other_values(path[-1], value, ids, words, rng):
+                yield seq, path, value, other

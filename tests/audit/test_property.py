@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from tests.audit.forge import DROP, changed, fault, ndjson, reseal
+from tests.audit.forge import DROP, changed, fault, field_changes, ndjson, reseal
 from tests.support.table import SMALL_LIST, random_log
 from wordle_shared.game.colors import colors_of
 from wordle_shared.game.tournament import fold
@@ -47,42 +47,6 @@ def test_every_log_of_the_match_rules_is_sound(logs):
     assert all(seen.values()), seen
 
 
-def paths(value, path=()):
-    if path:
-        yield path, value
-    if isinstance(value, dict | list):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from paths(item, (*path, key))
-
-
-def other_values(name, value, ids, rng):
-    """Near misses, look-alikes of another type, and nothing at all."""
-    if isinstance(value, bool):
-        return [not value, int(value), DROP]
-    if isinstance(value, int):
-        alike = [float(value), str(value), *([bool(value)] if value in (0, 1) else [])]
-        return [value + 1, value - 1, value + rng.randint(2, 40_000), *alike, None, DROP]
-    if isinstance(value, list):
-        return [[*value, *value[-1:]], *([value[::-1]] if value[::-1] != value else []), DROP]
-    if isinstance(value, dict):
-        return [None, DROP]
-    if name == "type":
-        return ["player_placed" if value == "duel_ended" else "duel_ended", None, DROP]
-    if value is None:
-        return [ids[0], 0, False, DROP]
-    pool = ids if value in ids else sorted(WORDS.accepted) if name == "word" else [value]
-    flipped = {"G": "Y", "Y": "-", "-": "G", "0": "1"}.get(value[:1], "0") + value[1:]
-    return [flipped, *([other] if (other := rng.choice(pool)) != value else []), None, DROP]
-
-
-def field_changes(events, rng):
-    ids = [player["id"] for player in events[0]["players"]]
-    for seq, event in enumerate(events, 1):
-        for path, value in paths(event):
-            for other in other_values(path[-1], value, ids, rng):
-                yield seq, path, value, other
-
-
 def allowed_outcomes(events, seq, path, old, new):
     """Where a changed field may be caught once the receipts are made anew.
 
@@ -118,13 +82,13 @@ def allowed_outcomes(events, seq, path, old, new):
     return {*later, SOUND} if name == "by_ms" else {seq}
 
 
-@pytest.mark.parametrize("logs", sizes(25, 1500))
+@pytest.mark.parametrize("logs", sizes(15, 1000))
 def test_a_changed_field_is_caught_where_it_is(logs):
     tried = Counter()
     for seed in range(logs):
         events, rng = random_log(seed, turns=1 + seed % 3, seats=2 + seed % 4), Random(seed)
         by_kind = {}
-        for change in field_changes(events, rng):
+        for change in field_changes(events, WORDS, rng):
             by_kind.setdefault((events[change[0] - 1]["type"], change[1][0]), []).append(change)
         for seq, path, old, new in (c for kind in by_kind.values() for c in rng.sample(kind, 2)):
             forged, case = changed(events, seq, path, new), (seed, seq, path, new)

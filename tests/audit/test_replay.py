@@ -1,5 +1,6 @@
 import json
 import re
+from random import Random
 
 import pytest
 
@@ -7,9 +8,11 @@ from tests.audit.forge import (
     LOG,
     LOG_FILE,
     VECTORS,
+    WORDS,
     WORDS_FILE,
     aborted_after,
     changed,
+    field_changes,
     ndjson,
     reseal,
     sample,
@@ -135,3 +138,13 @@ def test_text_from_a_log_is_never_a_control_code(run, tmp_path):
             shown += run("replay", path, *more).text
     assert r"\x1b]0;x\x07\x9b2J\r\n\u202e[red]" in shown
     assert shown.replace("\n", "").isprintable()
+
+
+def test_no_changed_field_ends_in_a_traceback(run):
+    rng, codes = Random(1), set()
+    changes = list(field_changes(EVENTS, WORDS, rng))
+    changes += [(seq, path, old, rng.choice([-1, 10**30, "", []])) for seq, path, old, _ in changes]
+    for seq, path, _, new in rng.sample(changes, 60):
+        more = rng.choice([[], ["--json"], ["--at", seq, "--as", "5wE"], ["--speed", 1e9]])
+        codes.add(run("replay", "-", *more, stdin=ndjson(changed(EVENTS, seq, path, new))).code)
+    assert codes >= {0, 1}

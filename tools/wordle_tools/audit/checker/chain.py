@@ -119,7 +119,9 @@ class Chain:
 
     def expect(self, rule: str, name: str, value: Any) -> None:
         found = self.event.get(name, ABSENT)
-        if found is not value and not _agrees(value, found):
+        if found is value or (type(value) is str and found == value):
+            return
+        if not _agrees(value, found):
             raise self.broken(rule, f"{name} {show(value)}", show(found))
 
     def number(self, rule: str, name: str, least: int, most: int = LARGEST) -> int:

@@ -9,9 +9,10 @@ import orjson
 
 from .findings import Event
 
-# Where orjson may stray from RFC 8785: a float, or a key beyond U+FFFF, which sorts otherwise.
-_MAYBE_FLOAT = re.compile(rb"[.e](?<=[0-9].)[-+0-9]+[,}\]e]")
-_NOT_BEYOND_FFFF = bytes(range(0xF0))
+# With digits and signs dropped and these marks swapped, any float in compact JSON shows as ":e".
+_FLOAT_MARKS = bytes.maketrans(b".,[", b"e::")
+_DIGITS = b"0123456789+-"
+_BEYOND_FFFF = re.compile(rb"[\xf0-\xff]")
 
 
 def draw(seed: bytes, label: str) -> int:
@@ -30,9 +31,9 @@ def canonical(value: Any) -> bytes:
     """RFC 8785, without floats. `_spell` defines it; orjson is a short cut for plain events."""
     try:
         quick = orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
-        if not _MAYBE_FLOAT.search(quick) and (
-            quick.isascii() or not quick.translate(None, _NOT_BEYOND_FFFF)
-        ):
+        # orjson takes floats, and sorts keys beyond U+FFFF another way.
+        maybe_float = quick.translate(_FLOAT_MARKS, _DIGITS).find(b":e") >= 0
+        if not maybe_float and (quick.isascii() or not _BEYOND_FFFF.search(quick)):
             return quick
     except TypeError:
         pass

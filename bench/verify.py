@@ -1,0 +1,139 @@
+"""Measure `verify` against only parsing the same logs and recomputing their receipts.
+
+    python -m bench.verify [--logs 1000]
+
+Prints the tables of docs/audit.md. Exits 1 if verifying takes over 3 times as long as the same
+reader takes for the receipts alone, or if memory grows with the number of logs. The logs are the
+match rules' own, at the default settings.
+"""
+
+import argparse
+import hmac
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from tests.support.table import RULES, random_log
+from wordle_shared.words import load_languages
+from wordle_tools.audit.checker.seed import receipt
+from wordle_tools.audit.reading import read_events
+from wordle_tools.audit.sources import fetch
+from wordle_tools.audit.verdict import judge
+from wordle_tools.audit.word_lists import WordFinder
+
+MOST_RATIO = 3
+MOST_GROWTH = 1.05
+PASSES = 3
+SAME_READER = "receipts only, with the same reader"
+# The command itself. It reports its own peak memory and its workers'.
+COMMAND = """
+import atexit, resource, sys, typer
+from wordle_tools.audit.verify_command import verify
+def peak():
+    own = open("/proc/self/status").read().split("VmHWM:")[1].split()[0]
+    print(own, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
+atexit.register(peak)
+typer.run(verify)
+"""
+
+
+def without_rules(path: str) -> bool:
+    """What `verify` does, less the rules."""
+    seed, previous = b"", ""
+    for event in read_events(fetch(path)):
+        seed = seed or bytes.fromhex(event["seed"])
+        previous = receipt(seed, previous, event)
+        if previous != event["receipt"]:
+            return False
+    return True
+
+
+def bare_loop(loads: Callable[[bytes], Any], dumps: Callable[[Any], bytes], path: str) -> bool:
+    """The least that could do it: it lets duplicate keys and floats pass."""
+    seed, previous = b"", ""
+    with open(path, "rb") as lines:
+        for line in lines:
+            event = loads(line)
+            seed = seed or bytes.fromhex(event["seed"])
+            written = event.pop("receipt")
+            message = b"receipt:" + previous.encode() + dumps(event)
+            previous = hmac.digest(seed, message, "sha256").hex()[:32]
+            if previous != written:
+                return False
+    return True
+
+
+def race(paths: list[str]) -> dict[str, float]:
+    """CPU seconds of each way. They take turns log by log, so a busy machine slows all alike."""
+    finder = WordFinder()
+    encoder = json.JSONEncoder(sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    ways: dict[str, Callable[[str], bool]] = {
+        "verify": lambda path: judge(path, finder).exit_code == 0,
+        SAME_READER: without_rules,
+        "receipts only, a bare `json` loop": lambda path: bare_loop(
+            json.loads, lambda event: encoder.encode(event).encode(), path
+        ),
+        "receipts only, a bare `orjson` loop": lambda path: bare_loop(
+            orjson.loads, lambda event: orjson.dumps(event, option=orjson.OPT_SORT_KEYS), path
+        ),
+    }
+    spent = dict.fromkeys(ways, 0.0)
+    for path in paths * PASSES:
+        for name, way in ways.items():
+            began = time.process_time()
+            if not way(path):
+                raise SystemExit(f"{name} refused {path}")
+            spent[name] += (time.process_time() - began) / PASSES
+    return spent
+
+
+def run_command(folder: Path) -> tuple[float, int]:
+    """Wall seconds, and the peak KiB of the largest process."""
+    began = time.monotonic()
+    done = subprocess.run([sys.executable, "-c", COMMAND, folder], capture_output=True, check=True)
+    return time.monotonic() - began, max(map(int, done.stderr.split()[-2:]))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--logs", type=int, default=1000)
+    logs = parser.parse_args().logs
+    words = load_languages(None)["en"].words
+    settings = {name: value for name, value in RULES.items() if name != "version"}
+    with tempfile.TemporaryDirectory() as scratch:
+        few, many = Path(scratch, "few"), Path(scratch, "many")
+        few.mkdir()
+        many.mkdir()
+        events = 0
+        for seed in range(logs):
+            log = random_log(seed, words, bots=False, **settings)
+            events += len(log)
+            path = few / f"{seed}.ndjson"
+            path.write_bytes(b"".join(orjson.dumps(event) + b"\n" for event in log))
+            for copy in range(10):
+                os.link(path, many / f"{seed}-{copy}.ndjson")
+        spent = race(sorted(map(str, few.iterdir())))
+        runs = {logs: run_command(few), 10 * logs: run_command(many)}
+
+    print(f"{logs:,} logs, {events:,} events")
+    print("\n| on one core | CPU s | verify ÷ this |\n|---|---|---|")
+    for name, seconds in spent.items():
+        print(f"| {name} | {seconds:.2f} | {spent['verify'] / seconds:.2f} |")
+    print("\n| `verify FOLDER` | wall s | largest process, MiB |\n|---|---|---|")
+    for number, (seconds, peak) in runs.items():
+        print(f"| {number:,} logs | {seconds:.1f} | {peak / 1024:.1f} |")
+    quick = spent["verify"] <= MOST_RATIO * spent[SAME_READER]
+    flat = runs[10 * logs][1] <= MOST_GROWTH * runs[logs][1]
+    return 0 if quick and flat else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
