@@ -4,13 +4,19 @@ import gc
 import pytest
 
 from tests.support.proxy import Proxy
-from tests.support.redis import RedisServer
+from tests.support.redis import RedisCluster, RedisServer
 
 
 @pytest.fixture
 def server(tmp_path):
     with RedisServer(tmp_path / "redis") as server:
         yield server
+
+
+@pytest.fixture(scope="package")
+def cluster(tmp_path_factory):
+    with RedisCluster(tmp_path_factory.mktemp("cluster")) as cluster:
+        yield cluster
 
 
 @pytest.fixture

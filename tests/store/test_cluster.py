@@ -10,12 +10,6 @@ from tests.support.redis import RedisCluster
 from wordle_shared.store import UnavailableError
 
 
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    with RedisCluster(tmp_path_factory.mktemp("cluster")) as cluster:
-        yield cluster
-
-
 async def test_a_plain_url_finds_the_whole_cluster(cluster):
     async with opened(cluster.servers[0].url) as store:
         replies = await asyncio.gather(*(store.call("INCR", f"wordle:{n}") for n in range(60)))

@@ -6,7 +6,7 @@ import uuid
 import pytest
 
 from tests.store.helpers import INCREMENT, Ear, opened, until
-from tests.support.redis import RedisCluster, RedisServer
+from tests.support.redis import RedisServer
 from wordle_shared.store import ReplyError, Script, UnavailableError
 
 STORES = ["single", "cluster"]
@@ -18,12 +18,6 @@ def single_url(tmp_path_factory):
         yield server.url
 
 
-@pytest.fixture(scope="module")
-def cluster_url(tmp_path_factory):
-    with RedisCluster(tmp_path_factory.mktemp("cluster")) as cluster:
-        yield cluster.url
-
-
 @pytest.fixture
 async def single_store(single_url):
     async with opened(single_url) as store:
@@ -31,8 +25,8 @@ async def single_store(single_url):
 
 
 @pytest.fixture
-async def cluster_store(cluster_url):
-    async with opened(cluster_url) as store:
+async def cluster_store(cluster):
+    async with opened(cluster.url) as store:
         yield store
 
 
