@@ -34,7 +34,7 @@ def in_full(verdict: Verdict) -> Iterator[Text]:
 
 def _proof(proof: Proof) -> Iterator[Text]:
     proved = {
-        "seed": f"matches the commitment made before play, {proof.commitment[:16]}...",
+        "seed": f"matches the commitment in event 1, {proof.commitment[:16]}...",
         "receipts": f"{count(proof.events, 'event')}, none missing, added or out of order",
         "draws": f"pairs and byes of {count(proof.rounds, 'round')}; "
         f"length, word and starter of {count(proof.duels, 'duel')}",

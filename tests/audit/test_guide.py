@@ -1,0 +1,33 @@
+"""The audit guide and the log format's page say what really happens."""
+
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.audit.forge import VECTORS
+
+DOCS = Path(__file__).parents[2] / "docs"
+EXAMPLES = re.findall(r"```console\n\$ (.*)\n([^`]*)```", (DOCS / "audit.md").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("step", range(5))
+def test_the_worked_dispute(run, monkeypatch, step):
+    command, shown = EXAMPLES[step]
+    monkeypatch.chdir(VECTORS)
+    feed, _, arguments = command.partition("wordle-tournament ")
+    stdin = subprocess.check_output(shlex.split(feed.rstrip("| "))) if feed else None
+    pattern = "".join(
+        r"(?:.*\n)*" if line == "..." else re.escape(line) + "\n" for line in shown.splitlines()
+    )
+    out = run(*shlex.split(arguments), stdin=stdin).out
+    assert re.fullmatch(pattern, out), out
+
+
+def test_the_receipts_example(monkeypatch):
+    [code] = re.findall(r"```python\n([^`]*)```", (DOCS / "log-format.md").read_text("utf-8"))
+    monkeypatch.chdir(VECTORS)
+    exec(code, names := {})
+    assert names["previous"] == "5a2a914042161f27f4342a3732ed4242"
