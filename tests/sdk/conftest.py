@@ -2,6 +2,7 @@ import pytest
 
 from tests.sdk.drivers import JavaScript, Python
 from tests.sdk.scripted import Scripted
+from tests.support.deployment import Deployment
 
 
 @pytest.fixture
@@ -33,3 +34,12 @@ async def scripted():
 @pytest.fixture
 async def client(scripted, start, kind):
     return await start(kind, scripted.url)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """A real server on which one player meets one bot at once."""
+    settings = {"seats": 2, "lobby_seconds": 0.05, "token_secret": "0123456789abcdef" * 4}
+    with Deployment(tmp_path_factory.mktemp("sdk"), **settings) as deployment:
+        yield deployment
+        assert deployment.errors() == []

@@ -182,7 +182,8 @@ export class WordleApi {
   /** The gateway in use, with no trailing slash. */
   readonly url: string;
   token: string | null;
-  createGuest(): Promise<{ player: Player; token: string }>;
+  /** Makes a guest, and takes its token. */
+  createGuest(): Promise<Player>;
   getMe(): Promise<RankedPlayer>;
   rename(nickname: string): Promise<RankedPlayer>;
   deleteMe(): Promise<void>;

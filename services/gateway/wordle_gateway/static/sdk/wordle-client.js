@@ -274,7 +274,7 @@ export class WordleApi {
   async createGuest() {
     const guest = await this.#request("POST", "/players");
     this.token = guest.token;
-    return guest;
+    return guest.player;
   }
 
   getMe() {
