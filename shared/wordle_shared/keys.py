@@ -80,7 +80,7 @@ def match_of(tournament: str) -> Partition:
 
 
 def workers(service: ServiceName) -> str:
-    """Sorted set: a service's workers by when they count as dead. Also a channel, rung at changes."""
+    """Sorted set: a service's workers by when they count as dead. Also a channel of changes."""
     return f"{_HUB}:workers:{service}"
 
 

@@ -3,7 +3,8 @@
 from typing import Any, Literal, NotRequired, TypedDict
 
 from wordle_shared.game.rules import Rules
-from wordle_shared.protocol.frames import LobbyFrame, LobbyLeft, RatingChanged
+from wordle_shared.protocol.frames import LobbyFrame, LobbyLeft
+from wordle_shared.protocol.resources import LedgerLine
 
 Message = dict[str, Any]
 """An input as it was read. Its `type` says what it is; a `ref` asks for a reply."""
@@ -65,4 +66,12 @@ class AccountNotice(TypedDict):
     type: Literal["account"]
 
 
-Notice = SeatNotice | AccountNotice | RatingChanged
+class ResultNotice(TypedDict):
+    """Rating to a player's gateways: a new ledger line."""
+
+    type: Literal["result"]
+    number: int
+    line: LedgerLine
+
+
+Notice = SeatNotice | AccountNotice | ResultNotice

@@ -3,7 +3,7 @@
 import orjson
 import structlog
 
-from wordle_shared import keys
+from wordle_shared import keys, metrics
 from wordle_shared.game.events import Event
 from wordle_shared.game.tournament import Tournament
 from wordle_shared.keys import Partition
@@ -40,6 +40,8 @@ def record(
                     rated=tournament.rated,
                 )
                 commit.send(keys.results(partition), placed)
+        elif event["type"] == "clock_extended":
+            metrics.TIME_GIVEN_BACK_SECONDS.inc(event["by_ms"] / 1000)
         elif event["type"] == "tournament_started":
             commit.write("SADD", keys.running(partition), tournament.id)
             log.info("tournament_started", tournament=tournament.id, language=tournament.language)
@@ -48,6 +50,7 @@ def record(
     if tournament.finished:
         commit.write("ZADD", keys.finished(partition), tournament.at, tournament.id)
         retire(commit, partition, tournament.id, started=True)
+        metrics.TOURNAMENTS_ENDED.labels("aborted" if tournament.aborted else "finished").inc()
         log.info("tournament_finished", tournament=tournament.id, aborted=tournament.aborted)
     elif relist and tournament.rated:
         _unlist(commit, partition, tournament.id)

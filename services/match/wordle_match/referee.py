@@ -23,6 +23,8 @@ class Referee:
         self.words = words
         self.events: list[Event] = []
         """Decided and folded, but not yet taken away to be stored."""
+        self.skipped_late_by: list[int] = []
+        """For each skip among `events`, the milliseconds since its deadline."""
         self._spelling = Spelling(tournament.setup["alphabet"], tournament.setup["lower"])
 
     @classmethod
@@ -98,6 +100,7 @@ class Referee:
 
     def skip(self, duel: Duel, now: int) -> None:
         assert duel.next
+        self.skipped_late_by.append(now - duel.next["deadline"])
         self._write(
             {
                 "type": "turn_skipped",

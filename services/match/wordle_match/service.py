@@ -15,7 +15,7 @@ from wordle_match.entrants import entrants_of
 from wordle_match.records import record, retire
 from wordle_match.referee import Referee
 from wordle_match.word_lists import WordLists
-from wordle_shared import keys
+from wordle_shared import keys, metrics
 from wordle_shared.game.tournament import Tournament, fold
 from wordle_shared.ids import partition_of
 from wordle_shared.keys import Partition
@@ -198,6 +198,8 @@ class Match(Service):
             if referee.events:
                 record(commit, self._partition, referee.tournament, referee.events, receipt)
                 referee.events = []
+            while referee.skipped_late_by:
+                metrics.TIMER_LATENESS_SECONDS.observe(referee.skipped_late_by.pop() / 1000)
             self._timers.set(tournament, next_due(referee.tournament))
             if referee.tournament.finished:
                 del self.referees[tournament]

@@ -15,8 +15,7 @@ import structlog
 
 from wordle_shared import keys
 from wordle_shared.ledger import Record, record_of
-from wordle_shared.messages import Message, Placed
-from wordle_shared.protocol.frames import RatingChanged
+from wordle_shared.messages import Message, Placed, ResultNotice
 from wordle_shared.protocol.resources import LedgerLine
 from wordle_shared.runtime.commit import Commit
 from wordle_shared.runtime.service import Input, Service
@@ -104,7 +103,8 @@ class Rating(Service):
         commit.write("HSET", keys.player(player), "rating", rating, "played", played)
         if not account.erased:
             commit.write("ZADD", keys.LEADERBOARD, rating, player)
-        commit.tell(keys.player(player), orjson.dumps(RatingChanged(type="rating_changed", **line)))
+        notice = ResultNotice(type="result", number=self._lines, line=line)
+        commit.tell(keys.player(player), orjson.dumps(notice))
         log.info("result_rated", tournament=line["tournament"], player=player, delta=line["delta"])
 
     def conclude(self, commit: Commit) -> None:

@@ -30,7 +30,6 @@ ErrorCode = Literal[
     "not_in_word_list",
     "still_running",
     "bad_request",
-    "guests_disabled",
     "unknown_player",
     "unknown_word_list",
     "not_found",

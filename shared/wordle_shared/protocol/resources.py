@@ -62,6 +62,8 @@ class LanguageInfo(Shape):
     code: str
     name: str
     alphabet: str
+    lower: dict[str, str]
+    """The language's own lower-casing, such as Turkish I to ı."""
     keyboard: list[str]
     """The rows of keys, top first."""
     word_list: str

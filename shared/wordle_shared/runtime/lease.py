@@ -7,6 +7,7 @@ from typing import Any
 
 import orjson
 
+from wordle_shared import metrics
 from wordle_shared.deployment import NOW_LUA
 from wordle_shared.ids import new_id
 from wordle_shared.keys import Partition
@@ -22,7 +23,7 @@ local lease = redis.call('HMGET', KEYS[1], 'token', 'until')
 if lease[1] ~= ARGV[1] and tonumber(lease[2] or '0') > now then return 0 end
 redis.call('HSET', KEYS[1], 'token', ARGV[1], 'owner', ARGV[2],
            'until', string.format('%d', now + tonumber(ARGV[3])))
-return 1
+return (lease[1] and lease[1] ~= ARGV[1]) and 2 or 1
 """)
 
 IS_FREE = Script(f"""#!lua flags=no-writes
@@ -67,6 +68,7 @@ for i = at, #ARGV, 2 do redis.call('SPUBLISH', ARGV[i], ARGV[i + 1]) end
 return 'stored'
 """)
 
+_TAKEN_OVER = 2
 _COMMIT_ATTEMPTS = 3
 
 
@@ -103,7 +105,10 @@ class Lease:
     async def claim(self) -> bool:
         """Take or renew it."""
         args: list[Arg] = [self._token, self._owner, LEASE_MS]
-        return bool(await self._store.script(CLAIM, [self.partition.lease], args))
+        outcome = await self._store.script(CLAIM, [self.partition.lease], args)
+        if outcome == _TAKEN_OVER:
+            metrics.TAKEOVERS.labels(self.partition.service).inc()
+        return bool(outcome)
 
     async def release(self) -> None:
         await self._store.script(RELEASE, [self.partition.lease], [self._token])

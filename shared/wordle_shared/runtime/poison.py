@@ -6,6 +6,7 @@ from collections.abc import Hashable
 import orjson
 import structlog
 
+from wordle_shared import metrics
 from wordle_shared.keys import Partition
 from wordle_shared.runtime.commit import Commit
 from wordle_shared.runtime.service import Input
@@ -47,6 +48,7 @@ class Poisons:
             "record",
             orjson.dumps(record),
         )
+        metrics.INPUTS_SET_ASIDE.labels(partition.service).inc()
         log.error(
             "input_set_aside",
             partition=partition.name,

@@ -6,6 +6,7 @@ from functools import partial
 
 import structlog
 
+from wordle_shared import metrics
 from wordle_shared.protocol.refusal import Refusal, unavailable
 from wordle_shared.runtime.commit import Commit
 from wordle_shared.runtime.inbox import time_of
@@ -29,7 +30,9 @@ class Runner:
         self, store: Store, listener: Listener, lease: Lease, make_service: Callable[[], Service]
     ) -> None:
         self.lease = lease
+        self.service: Service | None = None
         self._partition = lease.partition
+        self._lag = metrics.STREAM_LAG_SECONDS.labels(lease.partition.service)
         self._store = store
         self._listener = listener
         self._make_service = make_service
@@ -68,7 +71,7 @@ class Runner:
 
     async def _serve(self) -> None:
         self._stale = False
-        service = self._make_service()
+        service = self.service = self._make_service()
         self._channels = [self._partition.inbox, *service.sources]
         saved = await self.lease.open(self._channels)
         reader = Reader(self._store, self.lease, service, saved)
@@ -98,6 +101,8 @@ class Runner:
         self._bell.ring()
 
     async def _step(self, service: Service, batch: Batch, moved: dict[str, bytes]) -> None:
+        if batch.inputs:
+            self._lag.observe((batch.now - batch.inputs[0].at) / 1000)
         await self._prepare(service, batch.inputs)
         commit = Commit(self._partition)
         for item in service.agenda(batch, commit):

@@ -1,0 +1,42 @@
+"""What the gateway knows of the deployment: Redis's time, and how many partitions there are."""
+
+import asyncio
+
+from wordle_shared import keys
+from wordle_shared.deployment import Deployment, read_deployment
+from wordle_shared.ids import partition_of
+from wordle_shared.keys import Partition
+from wordle_shared.protocol.refusal import unknown_tournament
+from wordle_shared.store import Store
+
+SLOW_READ_SECONDS = 0.1
+
+
+class Clock:
+    def __init__(self, store: Store) -> None:
+        self.partitions = 0
+        self._store = store
+        self._time = asyncio.get_running_loop().time
+        self._offset: float | None = None
+
+    def now(self) -> int:
+        """Deadlines run by Redis's clock, so clients are told that one and not this machine's."""
+        return round(self._time() * 1000 + (self._offset or 0))
+
+    async def refresh(self) -> Deployment:
+        asked = self._time()
+        deployment = await read_deployment(self._store)
+        answered = self._time()
+        self.partitions = deployment.partitions
+        if self._offset is None or answered - asked < SLOW_READ_SECONDS:
+            self._offset = deployment.now - (asked + answered) / 2 * 1000
+        return deployment
+
+    async def partition_of(self, tournament: str) -> Partition:
+        """Refuses an id that names no partition, so that nothing is ever stored under one."""
+        number = partition_of(tournament)
+        if number is not None and number >= self.partitions:
+            await self.refresh()
+        if number is None or number >= self.partitions:
+            raise unknown_tournament()
+        return keys.match(number)

@@ -1,0 +1,134 @@
+"""Carries commands to the services' inboxes, in batches, and brings the replies back."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+
+import orjson
+
+from wordle_shared import keys
+from wordle_shared.keys import Partition
+from wordle_shared.messages import Message
+from wordle_shared.protocol.refusal import unavailable
+from wordle_shared.runtime import inbox
+from wordle_shared.store import Listener, Store
+
+REPLY_SECONDS = 5
+"""Longer than a takeover, so that a client rarely notices one."""
+MAX_WAITING = 50_000
+MAX_ENTRY_COMMANDS = 256
+MAX_GATHER_SECONDS = 0.012
+BUSY_RATE = 1000
+"""The commands a second at which they are gathered for the longest. When quiet, none waits."""
+
+OnReply = Callable[[Message | None], None]
+"""Gets the reply's fields. A refusal has a `code`."""
+
+_UNAVAILABLE: Message = dict(unavailable().problem)
+
+
+class Courier:
+    def __init__(self, store: Store, listener: Listener, gateway: str) -> None:
+        self._store = store
+        self._listener = listener
+        self._gateway = gateway
+        self._loop = asyncio.get_running_loop()
+        self._queued: dict[Partition, list[Message]] = {}
+        self._waiting: dict[int, tuple[float, OnReply]] = {}
+        self._listening: dict[Partition, asyncio.Future[None]] = {}
+        self._refs = 0
+        self._rate = 0.0
+        self._flushed_at = self._loop.time()
+        self._flush_timer: asyncio.Handle | None = None
+        self._expiry_timer: asyncio.Handle | None = None
+
+    @property
+    def waiting(self) -> int:
+        return len(self._waiting)
+
+    async def start(self) -> None:
+        await self._listener.subscribe(keys.ROLL_CALL, self._answer_roll_call)
+
+    def stop(self) -> None:
+        """From here on this gateway no longer counts as up."""
+        self._listener.unsubscribe(keys.ROLL_CALL)
+
+    def close(self) -> None:
+        for timer in (self._flush_timer, self._expiry_timer):
+            if timer:
+                timer.cancel()
+
+    def ask(self, partition: Partition, message: Message, on_reply: OnReply) -> None:
+        """`on_reply` is called exactly once."""
+        if len(self._waiting) >= MAX_WAITING:
+            on_reply(_UNAVAILABLE)
+            return
+        self._refs += 1
+        message["ref"] = self._refs
+        self._waiting[self._refs] = (self._loop.time() + REPLY_SECONDS, on_reply)
+        if self._expiry_timer is None:
+            self._expiry_timer = self._loop.call_later(REPLY_SECONDS, self._expire)
+        self.tell(partition, message)
+
+    def tell(self, partition: Partition, message: Message | None) -> None:
+        """Send with no reply. None makes an empty entry, which only shows that we are up."""
+        queue = self._queued.setdefault(partition, [])
+        if message is not None:
+            queue.append(message)
+        if self._flush_timer is None:
+            gather = MAX_GATHER_SECONDS * min(self._rate / BUSY_RATE, 1)
+            wait = self._flushed_at + gather - self._loop.time()
+            self._flush_timer = (
+                self._loop.call_later(wait, self._flush)
+                if wait >= 0.001
+                else self._loop.call_soon(self._flush)
+            )
+
+    def _answer_roll_call(self, number: bytes) -> None:
+        self.tell(keys.match(int(number)), None)
+
+    def _flush(self) -> None:
+        queued, self._queued, self._flush_timer = self._queued, {}, None
+        now = self._loop.time()
+        # A moving average over about a quarter of a second.
+        self._rate *= max(1 - 4 * (now - self._flushed_at), 0)
+        self._rate += 4 * sum(map(len, queued.values()))
+        self._flushed_at = now
+        for partition, messages in queued.items():
+            listening = self._listening.get(partition)
+            if listening is None:
+                channel = partition.replies(self._gateway)
+                listening = self._listener.subscribe(channel, self._on_replies)
+                self._listening[partition] = listening
+            if listening.done():
+                self._append(partition, messages)
+            else:
+                listening.add_done_callback(partial(self._append, partition, messages))
+
+    def _append(self, partition: Partition, messages: list[Message], _: object = None) -> None:
+        for first in range(0, len(messages) or 1, MAX_ENTRY_COMMANDS):
+            entry = messages[first : first + MAX_ENTRY_COMMANDS]
+            appended = inbox.append(self._store, partition, entry, self._gateway)
+            appended.add_done_callback(partial(self._appended, entry))
+
+    def _appended(self, entry: list[Message], outcome: asyncio.Future[int]) -> None:
+        if outcome.cancelled() or outcome.exception() or not outcome.result():
+            for message in entry:
+                self._answer(message.get("ref", 0), _UNAVAILABLE)
+
+    def _on_replies(self, payload: bytes) -> None:
+        for ref, fields in orjson.loads(payload):
+            self._answer(ref, fields)
+
+    def _answer(self, ref: int, fields: Message | None) -> None:
+        if waiting := self._waiting.pop(ref, None):
+            waiting[1](fields)
+
+    def _expire(self) -> None:
+        self._expiry_timer = None
+        now = self._loop.time()
+        for ref, (deadline, _) in list(self._waiting.items()):
+            if deadline > now:
+                self._expiry_timer = self._loop.call_later(max(deadline - now, 0.1), self._expire)
+                return
+            self._answer(ref, _UNAVAILABLE)

@@ -1,0 +1,132 @@
+"""A gateway's parts, wired together. It keeps no truth, and knows nothing of aiohttp."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from random import Random
+
+from wordle_gateway import limits
+from wordle_gateway.attendance import Attendance
+from wordle_gateway.attendee import Attendee
+from wordle_gateway.clock import Clock
+from wordle_gateway.courier import Courier
+from wordle_gateway.feeds import Feeds
+from wordle_gateway.identity import Identity
+from wordle_gateway.limits import Meter
+from wordle_shared.deployment import shared_token_secret
+from wordle_shared.ids import new_id
+from wordle_shared.logs import Logs
+from wordle_shared.players import Players
+from wordle_shared.protocol.refusal import unknown_language
+from wordle_shared.settings import Settings
+from wordle_shared.store import Store, UnavailableError
+from wordle_shared.tasks import Tasks
+from wordle_shared.words import Language
+
+CLOCK_SECONDS = 5
+
+
+class Gateway:
+    def __init__(
+        self,
+        store: Store,
+        logs: Logs,
+        settings: Settings,
+        languages: Mapping[str, Language],
+        secret: str,
+        rng: Random,
+    ) -> None:
+        self.store = store
+        self.logs = logs
+        self.settings = settings
+        self.languages = languages
+        self.stopping = False
+        self.tasks = Tasks()
+        self.clock = Clock(store)
+        self.players = Players(store)
+        self.identity = Identity(self.players, secret, settings, rng)
+        self.sockets = 0
+        self.attendees: dict[str, Attendee] = {}
+        self._listener = listener = store.listener(self._repair)
+        self.courier = Courier(store, listener, new_id(rng))
+        self.feeds = Feeds(
+            store, listener, logs, self.clock, self.tasks, self.attendees.__contains__
+        )
+        self.attendance = Attendance(
+            self.attendees, store, listener, self.feeds, self.courier, self.tasks
+        )
+        self.renames = Meter(limits.RENAMES_A_MINUTE, "changes of nickname")
+        self.wrong_codes = Meter(limits.WRONG_CODES_A_MINUTE, "wrong room codes")
+        self.wrong_codes_by_address = Meter(
+            limits.WRONG_CODES_A_MINUTE_AN_ADDRESS, "wrong room codes from this address"
+        )
+
+    @classmethod
+    async def open(
+        cls,
+        store: Store,
+        logs: Logs,
+        settings: Settings,
+        languages: Mapping[str, Language],
+        rng: Random,
+    ) -> "Gateway":
+        secret = (
+            settings.token_secret.get_secret_value()
+            if settings.token_secret
+            else await shared_token_secret(store, rng.randbytes(32).hex())
+        )
+        gateway = cls(store, logs, settings, languages, secret, rng)
+        try:
+            await gateway.clock.refresh()
+        except BaseException:
+            await gateway.close()
+            raise
+        return gateway
+
+    async def start(self) -> None:
+        """Count as up. Call it once clients can connect, since it sets the clocks running."""
+        self.tasks.spawn(self._keep_time())
+        with suppress(UnavailableError):
+            await self.courier.start()
+
+    def stop(self) -> None:
+        self.stopping = True
+        self.courier.stop()
+
+    async def close(self) -> None:
+        await self.tasks.stop()
+        self.courier.close()
+        await self._listener.close()
+
+    async def not_ready(self) -> str | None:
+        """Why a guest could not play now."""
+        if self.stopping:
+            return "The gateway is stopping."
+        try:
+            workers = (await self.clock.refresh()).workers
+        except UnavailableError:
+            return "Redis does not answer."
+        if not self._listener.connected:
+            return "Redis's channels are not connected."
+        # A worker shows that it lives by writing, so this also catches a Redis that is full.
+        if missing := [service for service in ("lobby", "match") if not workers[service]]:
+            return f"No {' or '.join(missing)} worker is writing to Redis."
+        return None
+
+    def language(self, code: str | None) -> str:
+        """The code, if this server has it; for none, the default."""
+        if code is None:
+            return self.settings.language
+        if code not in self.languages:
+            raise unknown_language()
+        return code
+
+    def _repair(self) -> None:
+        self.feeds.repair()
+        self.tasks.spawn(self.attendance.repair())
+
+    async def _keep_time(self) -> None:
+        while True:
+            await asyncio.sleep(CLOCK_SECONDS)
+            with suppress(UnavailableError):
+                await self.clock.refresh()

@@ -1,0 +1,84 @@
+"""The gateway's bounds, each well above honest use, and the buckets that meter them."""
+
+import asyncio
+import math
+from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address
+
+from wordle_shared.protocol.refusal import Refusal
+
+HELLO_SECONDS = 10
+PING_SECONDS = 20
+CLOSE_SECONDS = 10
+MAX_BODY_BYTES = 4096
+MAX_SEND_BUFFER = 1024 * 1024
+MAX_WATCHED = 8
+MAX_SOCKETS_A_PLAYER = 16
+FLOOD_SECONDS = 10
+"""A socket is closed once it has been refused as many frames as it may send in this time."""
+EVENTS_A_FRAME = 100
+"""A catch-up counts as one more frame for every so many events."""
+WRONG_CODES_A_MINUTE = 10
+WRONG_CODES_A_MINUTE_AN_ADDRESS = 30
+RENAMES_A_MINUTE = 120
+MAX_METERED = 100_000
+
+
+class Bucket:
+    __slots__ = ("_at", "_burst", "_level", "_rate")
+
+    def __init__(self, per_second: float, burst: float) -> None:
+        self._rate = per_second
+        self._burst = self._level = max(burst, 1)
+        self._at = -math.inf
+
+    def take(self, now: float) -> int:
+        """0 if there was a token; else the milliseconds until there is."""
+        self._level = min(self._burst, self._level + (now - self._at) * self._rate)
+        self._at = now
+        if self._level < 1:
+            return math.ceil((1 - self._level) / self._rate * 1000)
+        self._level -= 1
+        return 0
+
+    def adjust(self, tokens: float) -> None:
+        """Give back, or charge for work that proved dear."""
+        self._level = min(self._burst, self._level + tokens)
+
+
+class Meter:
+    """A bucket a name. Past its bound it forgets the name that has been quiet longest."""
+
+    def __init__(self, per_minute: float, what: str) -> None:
+        self._per_minute = per_minute
+        self._what = what
+        self._buckets: dict[str, Bucket] = {}
+
+    def take(self, name: str) -> Bucket:
+        bucket = self._buckets.pop(name, None) or Bucket(self._per_minute / 60, self._per_minute)
+        self._buckets[name] = bucket
+        if len(self._buckets) > MAX_METERED:
+            del self._buckets[next(iter(self._buckets))]
+        if wait := bucket.take(asyncio.get_running_loop().time()):
+            raise Refusal("rate_limited", f"Too many {self._what}.", retry_after_ms=wait)
+        return bucket
+
+
+def client_address(peer: str, forwarded: str, trusted: list[IPv4Network | IPv6Network]) -> str:
+    """The nearest hop that is not a trusted proxy. One IPv6 /64 counts as one address."""
+    found = None
+    for hop in [peer, *reversed(forwarded.split(","))]:
+        hop = hop.strip()
+        if hop.startswith("["):
+            hop = hop[1:].partition("]")[0]
+        elif hop.count(":") == 1:
+            hop = hop.partition(":")[0]
+        try:
+            address = ip_address(hop)
+        except ValueError:
+            break
+        found = (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
+        if not any(found in network for network in trusted):
+            break
+    if isinstance(found, IPv6Address):
+        return str(IPv6Network((int(found), 64), strict=False))
+    return str(found)

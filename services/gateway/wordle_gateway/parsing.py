@@ -1,0 +1,37 @@
+"""From a client's bytes to a command, or to a refusal that says what is wrong with them."""
+
+import json
+
+from pydantic import ValidationError
+
+from wordle_shared.protocol.commands import COMMAND, Command
+from wordle_shared.protocol.refusal import Refusal
+
+
+def parse_command(data: bytes) -> Command:
+    try:
+        return COMMAND.validate_json(data)
+    except ValidationError as error:
+        place = error.errors()[0]["loc"]
+        if place[:2] == ("create_room", "rules") and len(place) > 2:
+            raise Refusal("bad_rules", describe(error, skip=2)) from None
+        raise Refusal("bad_frame", describe(error, skip=1)) from None
+
+
+def describe(error: ValidationError, skip: int = 0) -> str:
+    """The first fault, by field. `skip` leaves out the outer parts of its path."""
+    first = error.errors(include_input=False)[0]
+    if first["type"] in ("union_tag_invalid", "union_tag_not_found"):
+        return "type: missing, or not one that this server knows."
+    field = ".".join(map(str, first["loc"][skip:]))[:80]
+    return f"{field}: {first['msg']}." if field else f"{first['msg']}."
+
+
+def id_of(data: bytes) -> str | None:
+    """The id of a frame that is refused unread, if it has one that can be sent back."""
+    try:
+        found = json.loads(data.decode(errors="surrogateescape"))["id"]
+        found.encode()
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return None
+    return str(found)

@@ -1,0 +1,127 @@
+"""One client's conversation, from `hello` to the close. It needs only a `Wire`."""
+
+import asyncio
+from functools import cache, partial
+
+from wordle_gateway import limits, seat_commands, table_commands
+from wordle_gateway.attendee import Attendee
+from wordle_gateway.courier import OnReply
+from wordle_gateway.gateway import Gateway
+from wordle_gateway.greeting import greet
+from wordle_gateway.limits import Bucket
+from wordle_gateway.parsing import id_of, parse_command
+from wordle_gateway.viewer import Viewer, Wire
+from wordle_shared import metrics
+from wordle_shared.messages import Message
+from wordle_shared.protocol import commands
+from wordle_shared.protocol.commands import Command
+from wordle_shared.protocol.refusal import CloseCode, Refusal, unavailable
+from wordle_shared.store import UnavailableError
+
+_counter = cache(metrics.COMMANDS.labels)
+
+
+class Session:
+    __slots__ = (
+        "_attendee",
+        "_frames",
+        "_gateway",
+        "_language",
+        "_refusals",
+        "_time",
+        "_timer",
+        "address",
+        "viewer",
+    )
+
+    def __init__(self, gateway: Gateway, wire: Wire, address: str) -> None:
+        loop, rate = asyncio.get_running_loop(), gateway.settings.frames_per_second
+        self.viewer = Viewer(wire)
+        self.address = address
+        self._gateway = gateway
+        gateway.sockets += 1
+        self._attendee: Attendee | None = None
+        self._language = gateway.settings.language
+        self._time = loop.time
+        self._frames = Bucket(rate, 2 * rate)
+        self._refusals = Bucket(rate, limits.FLOOD_SECONDS * max(rate, 20))
+        self._timer = loop.call_later(limits.HELLO_SECONDS, wire.close, CloseCode.NO_HELLO)
+
+    def meter(self, data: bytes | None = None) -> bool:
+        """Count a frame; control frames have no `data`. False if it is one too many."""
+        now = self._time()
+        wait = self._frames.take(now)
+        if not wait:
+            return True
+        if self._refusals.take(now):
+            self.viewer.wire.close(CloseCode.FLOODING)
+        elif data is not None:
+            refusal = Refusal("rate_limited", "Too many frames.", retry_after_ms=wait)
+            self._answer("unread", id_of(data), 0, dict(refusal.problem))
+        return False
+
+    async def receive(self, data: bytes) -> None:
+        """Handle one text frame. Call it for the next only when it has returned."""
+        if not self.meter(data):
+            return
+        answer = None
+        try:
+            command = parse_command(data)
+            answer = partial(self._answer, command.type, command.id, self._time())
+            await self._obey(command, answer)
+        except (Refusal, UnavailableError) as error:
+            refusal = error if isinstance(error, Refusal) else unavailable()
+            (answer or partial(self._answer, "unread", id_of(data), 0))(dict(refusal.problem))
+
+    def _answer(
+        self, kind: str, command_id: str | None, since: float, fields: Message | None
+    ) -> None:
+        _counter(kind, fields.get("code", "ok") if fields else "ok").inc()
+        if kind == "guess":
+            metrics.GUESS_SECONDS.observe(self._time() - since)
+        self.viewer.answer(command_id, fields)
+
+    def close(self) -> None:
+        viewer, attendee = self.viewer, self._attendee
+        viewer.closed = True
+        self._gateway.sockets -= 1
+        self._timer.cancel()
+        if attendee is None:
+            return
+        self._attendee = None
+        attendee.viewers.remove(viewer)
+        self._gateway.attendance.leave(attendee)
+        for feed in list(viewer.following.values()):
+            if not attendee.holders:
+                self._gateway.feeds.presences.hint(feed, viewer.player)
+            feed.detach(viewer)
+
+    async def _obey(self, command: Command, answer: OnReply) -> None:
+        gateway, viewer, attendee = self._gateway, self.viewer, self._attendee
+        if attendee is None:
+            if not isinstance(command, commands.Hello):
+                raise Refusal("hello_first", "Send hello first.")
+            self._attendee = await greet(gateway, viewer, command, self.address)
+            self._language = gateway.language(command.language)
+            self._timer.cancel()
+            answer(None)
+        elif command.type == "guess" or command.type == "resign":
+            await table_commands.move(gateway, viewer, command, answer)
+        elif command.type == "typing":
+            await table_commands.show_typing(gateway, viewer, command)
+            answer(None)
+        elif command.type == "watch":
+            sent = await table_commands.watch(gateway, viewer, attendee, command)
+            self._frames.adjust(-(sent // limits.EVENTS_A_FRAME))
+            answer(None)
+        elif command.type == "unwatch":
+            viewer.stop_following(command.tournament)
+            answer(None)
+        elif command.type == "ping":
+            answer({"now": gateway.clock.now()})
+        elif command.type == "hello":
+            raise Refusal("bad_frame", "This socket has already said hello.")
+        else:
+            await seat_commands.forward(
+                gateway, attendee.account, self.address, self._language, command, answer
+            )

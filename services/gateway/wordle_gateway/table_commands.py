@@ -1,0 +1,112 @@
+"""The commands that name a running tournament: guess, resign, typing and watch."""
+
+import orjson
+
+from wordle_gateway.attendee import Attendee
+from wordle_gateway.courier import OnReply
+from wordle_gateway.gateway import Gateway
+from wordle_gateway.limits import MAX_WATCHED
+from wordle_gateway.viewer import Viewer
+from wordle_shared import keys
+from wordle_shared.game import turns
+from wordle_shared.game.tournament import Tournament
+from wordle_shared.messages import NOT_RUNNING, Message
+from wordle_shared.protocol.commands import Guess, Resign, Typing, Watch
+from wordle_shared.protocol.frames import OpponentTyping
+from wordle_shared.protocol.refusal import Refusal, unavailable, unknown_tournament
+from wordle_shared.store import UnavailableError
+from wordle_shared.words import Spelling
+
+
+async def move(gateway: Gateway, viewer: Viewer, command: Guess | Resign, answer: OnReply) -> None:
+    player = viewer.player
+    message: Message = {"type": command.type, "tournament": command.tournament, "player": player}
+    if command.type == "guess":
+        message.update(duel=command.duel, turn=command.turn, word=command.word)
+
+    def on_reply(fields: Message | None) -> None:
+        if fields and fields.get("code") == NOT_RUNNING:
+            gateway.tasks.spawn(
+                _judge_late(gateway, player, command, fields["received_at"], answer)
+            )
+        else:
+            answer(fields)
+
+    gateway.courier.ask(await gateway.clock.partition_of(command.tournament), message, on_reply)
+
+
+async def _judge_late(
+    gateway: Gateway, player: str, command: Guess | Resign, received_at: int, answer: OnReply
+) -> None:
+    """Match workers forget a finished tournament, so its log answers a repeat."""
+    problem = unavailable().problem
+    try:
+        async with gateway.feeds.hold(command.tournament) as feed:
+            state = feed.loaded()
+        if state.finished:
+            turns.player_in(state, player)
+            if command.type == "guess":
+                spelling = Spelling(state.setup["alphabet"], state.setup["lower"])
+                word = spelling.normalise(command.word)
+                if not turns.is_repeat(state, player, command.duel, command.turn, word):
+                    turns.duel_to_move_in(state, player, command.duel, command.turn, received_at)
+            answer(None)
+            return
+    except Refusal as refusal:
+        problem = refusal.problem
+    except UnavailableError:
+        pass
+    answer(dict(problem))
+
+
+async def show_typing(gateway: Gateway, viewer: Viewer, command: Typing) -> None:
+    state = await _state_of(gateway, viewer, command.tournament)
+    duel = turns.duel_to_move_in(
+        state, viewer.player, command.duel, command.turn, gateway.clock.now()
+    )
+    if command.count > (duel.length or 0):
+        raise Refusal("wrong_length", f"The word has {duel.length} letters.")
+    typing = OpponentTyping(
+        type="typing",
+        tournament=state.id,
+        duel=command.duel,
+        turn=command.turn,
+        player=viewer.player,
+        count=command.count,
+    )
+    if not state.players[duel.opponent_of(viewer.player)].bot:
+        gateway.store.call("SPUBLISH", keys.log(state.id), orjson.dumps(typing))
+
+
+async def _state_of(gateway: Gateway, viewer: Viewer, tournament: str) -> Tournament:
+    if feed := viewer.following.get(tournament):
+        return feed.loaded()
+    async with gateway.feeds.hold(tournament) as feed:
+        return feed.loaded()
+
+
+async def watch(gateway: Gateway, viewer: Viewer, attendee: Attendee, command: Watch) -> int:
+    """Returns how many events were sent to catch up."""
+    async with gateway.feeds.hold(command.tournament) as feed:
+        own = feed.id == attendee.tournament
+        if feed.state is None and not own:
+            raise unknown_tournament()
+        watched = [
+            other
+            for other in viewer.following.values()
+            if other is not feed and other.state and viewer.player not in other.state.players
+        ]
+        if len(watched) >= MAX_WATCHED and not own:
+            raise Refusal("too_many_watched", f"A socket watches up to {MAX_WATCHED} tournaments.")
+        # Live events would otherwise come ahead of the catch-up that repeats them.
+        was_following = feed.id in viewer.following or viewer.awaited == feed.id
+        viewer.stop_following(feed.id)
+        try:
+            missed = await feed.missed_since(command.after) if command.after else None
+        except UnavailableError:
+            if was_following:
+                gateway.feeds.attach(feed, viewer, None, announce=False)
+            raise
+        viewer.stop_following(feed.id)
+        gateway.feeds.attach(feed, viewer, missed, announce=True)
+        return len(missed or ())

@@ -1,0 +1,69 @@
+"""One connected client, as the fan-out sees it."""
+
+import struct
+from typing import TYPE_CHECKING, Protocol, cast
+
+import orjson
+
+from wordle_shared.messages import Message
+from wordle_shared.protocol.frames import Error, Frame, Ok
+from wordle_shared.protocol.refusal import CloseCode, Problem
+
+if TYPE_CHECKING:
+    from wordle_gateway.feed import Feed
+
+
+class Wire(Protocol):
+    """A socket that never makes its writer wait."""
+
+    def write(self, packed: bytes) -> None:
+        """Send whole WebSocket frames, as `pack` makes them."""
+
+    def close(self, code: CloseCode) -> None: ...
+
+
+def pack(frame: Frame) -> bytes:
+    """A whole WebSocket text frame. A server's are not masked, so one serves every viewer."""
+    text = orjson.dumps(frame)
+    size = len(text)
+    if size < 126:
+        return struct.pack("!BB", 0x81, size) + text
+    if size < 65536:
+        return struct.pack("!BBH", 0x81, 126, size) + text
+    return struct.pack("!BBQ", 0x81, 127, size) + text
+
+
+class Viewer:
+    __slots__ = ("awaited", "closed", "following", "generation", "player", "wire")
+
+    def __init__(self, wire: Wire) -> None:
+        self.wire = wire
+        self.player = ""
+        self.generation = 0
+        """Of the token that it came in with."""
+        self.following: dict[str, Feed] = {}
+        self.awaited: str | None = None
+        """The player's own tournament, while it is being loaded."""
+        self.closed = False
+
+    def send(self, frame: Frame) -> None:
+        self.wire.write(pack(frame))
+
+    def refuse(self, problem: Problem, command_id: str | None = None) -> None:
+        error = cast(Error, {"type": "error", **problem})
+        if command_id is not None:
+            error["id"] = command_id
+        self.send(error)
+
+    def answer(self, command_id: str | None, fields: Message | None) -> None:
+        """Pass a reply on: a refusal always, `ok` only to a command that has an id."""
+        if fields and "code" in fields:
+            self.refuse(cast(Problem, fields), command_id)
+        elif command_id is not None:
+            self.send(cast(Ok, {"type": "ok", "id": command_id, **(fields or {})}))
+
+    def stop_following(self, tournament: str) -> None:
+        if self.awaited == tournament:
+            self.awaited = None
+        if feed := self.following.get(tournament):
+            feed.detach(self)

@@ -1,0 +1,1 @@
+"""The gateway on aiohttp: sockets, routes and pages."""

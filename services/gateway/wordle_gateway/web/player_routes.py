@@ -1,0 +1,101 @@
+"""The routes about players: guests, accounts, tokens, histories and the leaderboard."""
+
+import asyncio
+
+from aiohttp import web
+
+from wordle_gateway import identity, nicknames
+from wordle_gateway.gateway import Gateway
+from wordle_gateway.identity import Login
+from wordle_gateway.web.requests import (
+    address_of,
+    body_of,
+    limit_of,
+    number_cursor_of,
+    respond,
+    token_of,
+)
+from wordle_shared import keys
+from wordle_shared.ledger import history_of, rank_of
+from wordle_shared.players import Account
+from wordle_shared.protocol.refusal import Refusal
+from wordle_shared.protocol.resources import Guest, NewGuest, NewToken, Page, RankedProfile, Rename
+
+
+async def login_of(gateway: Gateway, request: web.Request) -> Login:
+    token = token_of(request)
+    if token is None:
+        raise Refusal("bad_token", "This route needs `Authorization: Bearer <token>`.")
+    return await gateway.identity.log_in(token, gateway.settings.language, gateway.clock.now())
+
+
+class PlayerRoutes:
+    def __init__(self, gateway: Gateway) -> None:
+        self._gateway = gateway
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.post("/v1/players", self.create_guest),
+            web.get("/v1/players/me", self.get_me),
+            web.patch("/v1/players/me", self.rename),
+            web.delete("/v1/players/me", self.erase),
+            web.post("/v1/players/me/token", self.replace_token),
+            web.get("/v1/players/me/history", self.get_history),
+            web.get("/v1/players/{id}", self.get_player),
+            web.get("/v1/leaderboard", self.get_leaderboard),
+        ]
+
+    async def create_guest(self, request: web.Request) -> web.Response:
+        gateway = self._gateway
+        language = gateway.language((await body_of(request, NewGuest)).language)
+        login = await gateway.identity.new_guest(address_of(request, gateway.settings), language)
+        return respond(Guest(player=login.account.profile, token=login.token), 201)
+
+    async def get_me(self, request: web.Request) -> web.Response:
+        return respond(await self._ranked((await login_of(self._gateway, request)).account))
+
+    async def rename(self, request: web.Request) -> web.Response:
+        account = (await login_of(self._gateway, request)).account
+        try:
+            nickname = nicknames.clean((await body_of(request, Rename)).nickname)
+        except ValueError as error:
+            raise Refusal("bad_nickname", str(error)) from None
+        self._gateway.renames.take(account.id)
+        if not await self._gateway.players.rename(account.id, nickname):
+            raise identity.replaced()
+        return respond({**await self._ranked(account), "nickname": nickname})
+
+    async def erase(self, request: web.Request) -> web.Response:
+        account = (await login_of(self._gateway, request)).account
+        await self._gateway.players.erase(account, self._gateway.clock.now())
+        return web.Response(status=204)
+
+    async def replace_token(self, request: web.Request) -> web.Response:
+        login = await login_of(self._gateway, request)
+        token = await self._gateway.identity.replace_token(login, self._gateway.clock.now())
+        return respond(NewToken(token=token))
+
+    async def get_history(self, request: web.Request) -> web.Response:
+        account = (await login_of(self._gateway, request)).account
+        limit, before = limit_of(request), number_cursor_of(request)
+        lines = await history_of(self._gateway.store, account.id, limit + 1, before)
+        more = str(lines[limit - 1][0]) if len(lines) > limit else None
+        return respond(Page(items=[line for _, line in lines[:limit]], next=more))
+
+    async def get_player(self, request: web.Request) -> web.Response:
+        account = await self._gateway.players.get(request.match_info["id"])
+        if account is None or account.erased:
+            raise Refusal("unknown_player", "There is no such player.")
+        return respond(await self._ranked(account))
+
+    async def get_leaderboard(self, request: web.Request) -> web.Response:
+        gateway = self._gateway
+        limit, first = limit_of(request), number_cursor_of(request) or 0
+        ids = await gateway.store.call("ZREVRANGE", keys.LEADERBOARD, first, first + limit)
+        accounts = await asyncio.gather(*(gateway.players.get(p.decode()) for p in ids[:limit]))
+        items = await asyncio.gather(*(self._ranked(a) for a in accounts if a and not a.erased))
+        return respond(Page(items=items, next=str(first + limit) if len(ids) > limit else None))
+
+    async def _ranked(self, account: Account) -> RankedProfile:
+        rank = await rank_of(self._gateway.store, account.rating) if account.played else None
+        return {**account.profile, "rank": rank}

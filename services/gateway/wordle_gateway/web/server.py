@@ -1,0 +1,81 @@
+"""Putting a gateway on a port."""
+
+import errno
+import logging
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+
+from wordle_gateway.gateway import Gateway
+from wordle_gateway.limits import MAX_BODY_BYTES
+from wordle_gateway.web.game_routes import GameRoutes
+from wordle_gateway.web.health import health_routes
+from wordle_gateway.web.pages import page_routes
+from wordle_gateway.web.player_routes import PlayerRoutes
+from wordle_gateway.web.requests import add_headers, answer_in_json
+from wordle_gateway.web.sockets import Sockets
+from wordle_shared.errors import UserError
+
+BACKLOG = 4096
+IDLE_CONNECTION_SECONDS = 75
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """aiohttp logs malformed requests and lost clients as errors, so anyone could fill a log."""
+    theirs = (HttpProcessingError, web.RequestPayloadError, ConnectionError)
+    return not (record.exc_info and isinstance(record.exc_info[1], theirs))
+
+
+def make_app(routes: list[web.RouteDef]) -> web.Application:
+    logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
+    logging.getLogger("aiohttp.websocket").setLevel(logging.ERROR)
+    app = web.Application(middlewares=[answer_in_json], client_max_size=MAX_BODY_BYTES)
+    app.on_response_prepare.append(add_headers)
+    app.add_routes(routes)
+    return app
+
+
+@asynccontextmanager
+async def listening(app: web.Application, host: str, port: int, setting: str) -> AsyncIterator[int]:
+    """Yields the port. `setting` is the one to name if it cannot be had."""
+    runner = web.AppRunner(
+        app, access_log=None, shutdown_timeout=1, keepalive_timeout=IDLE_CONNECTION_SECONDS
+    )
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host, port, backlog=BACKLOG).start()
+        except OSError as error:
+            if error.errno == errno.EADDRINUSE:
+                raise UserError(f"Port {port} is taken: choose another with {setting}.") from None
+            why = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+            raise UserError(f"Cannot listen on {host!r}, port {port}: {why}.") from None
+        yield runner.addresses[0][1]
+    finally:
+        await runner.cleanup()
+
+
+@asynccontextmanager
+async def serving(gateway: Gateway) -> AsyncIterator[int]:
+    """Serve sockets, routes and pages. Yields the port."""
+    sockets = Sockets(gateway)
+    app = make_app(
+        [
+            web.get("/v1/ws", sockets.serve, allow_head=False),
+            *PlayerRoutes(gateway).routes(),
+            *GameRoutes(gateway).routes(),
+            *health_routes(gateway.not_ready),
+            *page_routes(),
+        ]
+    )
+    settings = gateway.settings
+    async with listening(app, settings.host, settings.port, "WORDLE_PORT or --port") as port:
+        await gateway.start()
+        try:
+            yield port
+        finally:
+            gateway.stop()
+            await sockets.close_all()

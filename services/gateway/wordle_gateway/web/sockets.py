@@ -1,0 +1,125 @@
+"""WebSockets: the reading loop, and a writer that never waits for a client."""
+
+import asyncio
+from typing import Literal
+
+from aiohttp import WSMsgType, web
+
+from wordle_gateway import limits
+from wordle_gateway.gateway import Gateway
+from wordle_gateway.parsing import id_of
+from wordle_gateway.session import Session
+from wordle_gateway.web.requests import address_of
+from wordle_shared import metrics
+from wordle_shared.protocol.commands import MAX_FRAME_BYTES
+from wordle_shared.protocol.refusal import CloseCode, Refusal
+
+DRAIN_SECONDS = 1
+
+
+class Response(web.WebSocketResponse[Literal[False]]):
+    transport: asyncio.Transport | None = None
+
+    async def close(self, *, code: int = 1000, message: bytes = b"", drain: bool = True) -> bool:
+        # A client that has stopped reading would hold a close, and its buffer, for ever.
+        if self.transport and not self.closed:
+            asyncio.get_running_loop().call_later(limits.CLOSE_SECONDS, self.transport.abort)
+        return await super().close(code=code, message=message, drain=drain)
+
+
+class Socket:
+    """Writes go straight to the transport, since aiohttp would frame each copy of an event anew."""
+
+    __slots__ = ("_transport", "closing", "response")
+
+    def __init__(self, response: Response, transport: asyncio.Transport) -> None:
+        self.response = response
+        self.closing: asyncio.Task[bool] | None = None
+        self._transport = response.transport = transport
+
+    def write(self, packed: bytes) -> None:
+        transport = self._transport
+        if self.closing or self.response.closed or transport.is_closing():
+            return
+        if transport.get_write_buffer_size() > limits.MAX_SEND_BUFFER:
+            self.close(CloseCode.TOO_SLOW)
+        else:
+            transport.write(packed)
+
+    def close(self, code: CloseCode) -> None:
+        if self.closing is None:
+            metrics.SOCKETS_CLOSED.labels(code.value).inc()
+            self.closing = asyncio.create_task(self.response.close(code=code))
+
+    def abort(self) -> None:
+        self._transport.abort()
+
+
+class Sockets:
+    def __init__(self, gateway: Gateway) -> None:
+        self.open: set[Socket] = set()
+        self._gateway = gateway
+
+    async def serve(self, request: web.Request) -> web.StreamResponse:
+        gateway = self._gateway
+        if gateway.stopping or len(self.open) >= gateway.settings.max_sockets:
+            raise Refusal("unavailable", "This gateway takes no more sockets. Connect again.")
+        response = Response(
+            # Deflate costs 200 kB a socket. aiohttp refuses a frame of exactly the limit.
+            compress=False,
+            max_msg_size=MAX_FRAME_BYTES + 1,
+            heartbeat=limits.PING_SECONDS,
+            autoping=False,
+            decode_text=False,
+        )
+        if not response.can_prepare(request).ok:
+            raise Refusal("bad_request", "This address takes a WebSocket.")
+        await response.prepare(request)
+        if request.transport is None:
+            return response
+        socket = Socket(response, request.transport)
+        session = Session(gateway, socket, address_of(request, gateway.settings))
+        self.open.add(socket)
+        try:
+            await _converse(socket, session)
+        finally:
+            session.close()
+            try:
+                await (socket.closing or response.close())
+            finally:
+                self.open.discard(socket)
+        return response
+
+    async def close_all(self) -> None:
+        """Let the commands under way be answered, then send everyone elsewhere."""
+        clock = asyncio.get_running_loop().time
+        until = clock() + DRAIN_SECONDS / 4
+        while self._gateway.courier.waiting and clock() < until:
+            await asyncio.sleep(0.01)
+        for socket in self.open:
+            socket.close(CloseCode.GOING_AWAY)
+        if closing := [socket.closing for socket in self.open if socket.closing]:
+            await asyncio.wait(closing, timeout=DRAIN_SECONDS)
+        for socket in list(self.open):
+            if socket.closing and not socket.closing.done():
+                socket.abort()
+
+
+async def _converse(socket: Socket, session: Session) -> None:
+    while socket.closing is None:
+        message = await socket.response.receive()
+        if socket.closing:
+            return
+        if message.type is WSMsgType.TEXT:
+            await session.receive(message.data)
+        elif message.type is WSMsgType.BINARY:
+            if session.meter(message.data):
+                refusal = Refusal("bad_frame", "Send JSON in text frames.")
+                session.viewer.refuse(refusal.problem, id_of(message.data))
+        elif message.type is WSMsgType.PING:
+            if session.meter():
+                socket.write(bytes([0x8A, len(message.data)]) + message.data)
+        elif message.type is WSMsgType.PONG:
+            session.meter()
+        else:
+            return

@@ -1,0 +1,142 @@
+"""Every setting. Each is a `WORDLE_…` environment variable and a flag of `serve`."""
+
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import platformdirs
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from wordle_shared.errors import UserError
+from wordle_shared.game import rules
+from wordle_shared.game.rules import Rules
+from wordle_shared.ids import MAX_PARTITIONS
+
+MIN_SECRET_BYTES = 32
+MIN_SECRET_VARIETY = 8
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="WORDLE_",
+        env_ignore_empty=True,
+        use_attribute_docstrings=True,
+        allow_inf_nan=False,
+        frozen=True,
+    )
+
+    redis_url: str | None = Field(None, repr=False)
+    """The Redis to use. Without it, plain `serve` starts one of its own."""
+    data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("wordle-tournament"))
+    """Where the embedded Redis and the default archive keep their files."""
+    host: str = "127.0.0.1"
+    """The address that the gateway listens on."""
+    port: int = Field(8080, ge=0, le=65535)
+    """The gateway's port; 0 picks a free one."""
+    ops_host: str = "127.0.0.1"
+    """The address of the operations port. Never a public one."""
+    ops_port: int | None = Field(None, ge=1, le=65535)
+    """Serves /healthz, /readyz and /metrics of this process. Off unless set."""
+    language: str = "en"
+    """For clients that name none."""
+    words_dir: Path | None = None
+    """A folder that adds languages or replaces their words."""
+    seats: int = Field(8, ge=rules.MIN_SEATS, le=rules.MAX_SEATS)
+    """Players in a tournament."""
+    lives: int = Field(3, ge=1, le=rules.MAX_LIVES)
+    """Each player's lives."""
+    turns: int = Field(6, ge=1, le=rules.MAX_TURNS)
+    """Each player's turns in a duel."""
+    lobby_seconds: float = Field(30, ge=0, le=86_400)
+    """The longest wait in a queue, from its first player's arrival."""
+    intro_seconds: float = Field(6, ge=0, le=rules.MAX_INTRO_MS / 1000)
+    """How long a round's pairs are shown."""
+    turn_seconds: float = Field(
+        30, ge=rules.MIN_OPERATOR_TURN_MS / 1000, le=rules.MAX_TURN_MS / 1000
+    )
+    """The length of a turn."""
+    bots: bool = True
+    """Whether bots fill empty seats."""
+    bot_seconds: float = Field(4, ge=0, le=3600)
+    """A bot's mean thinking time. It always stays inside the turn."""
+    frames_per_second: float = Field(20, gt=0)
+    """What one socket may send. It may burst to twice that."""
+    guests_per_minute: float = Field(600, gt=0)
+    """New guests from one address, on each gateway process."""
+    max_sockets: int = Field(20_000, ge=1)
+    """The most sockets that one gateway process holds."""
+    trusted_proxies: Annotated[list[IPv4Network | IPv6Network], NoDecode] = Field(
+        default_factory=list
+    )
+    """Networks whose X-Forwarded-For is believed, separated by commas."""
+    guests: bool = True
+    """False admits only players who bring a token."""
+    token_secret: SecretStr | None = None
+    """Signs tokens (HS256); at least 32 random bytes. Unless set, one is made and kept in Redis."""
+    archive_url: str | None = None
+    """A folder or s3:// URL for finished logs. Plain `serve` defaults to one in the data folder."""
+    retention_seconds: float = Field(86_400, ge=0, le=10**10)
+    """How long an archived log also stays in Redis."""
+    partitions: int = Field(8, ge=1, le=MAX_PARTITIONS)
+    """The least number of match partitions. Raising it adds some; none is ever removed."""
+    wait_for_replicas: int = Field(0, ge=0, le=16)
+    """How many replicas must have a commit before anyone is told of it."""
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    """The least level that is logged."""
+
+    @field_validator("trusted_proxies", mode="before")
+    @classmethod
+    def _read_networks(cls, value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        words = value.strip().removeprefix("[").removesuffix("]").replace(",", " ").split()
+        return [ip_network(word.strip("\"'"), strict=False) for word in words]
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _any_case(cls, value: Any) -> Any:
+        return value.lower() if isinstance(value, str) else value
+
+    @field_validator("token_secret")
+    @classmethod
+    def _refuse_weak(cls, secret: SecretStr | None) -> SecretStr | None:
+        text = secret.get_secret_value() if secret is not None else None
+        if text is not None and (
+            len(text.encode(errors="replace")) < MIN_SECRET_BYTES
+            or len(set(text)) < MIN_SECRET_VARIETY
+        ):
+            raise ValueError(
+                f"too weak: use at least {MIN_SECRET_BYTES} random bytes, "
+                "such as the output of `openssl rand -hex 32`"
+            )
+        return secret
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(
+            version=rules.RULES_VERSION,
+            seats=self.seats,
+            lives=self.lives,
+            turns=self.turns,
+            turn_ms=milliseconds(self.turn_seconds),
+            intro_ms=milliseconds(self.intro_seconds),
+            lengths=list(rules.DEFAULT_LENGTHS),
+        )
+
+
+def milliseconds(seconds: float) -> int:
+    return round(seconds * 1000)
+
+
+def load_settings(**flags: Any) -> Settings:
+    """From the environment, with the flags that were given on top."""
+    try:
+        return Settings(**{name: value for name, value in flags.items() if value is not None})
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0])
+        why = first["msg"].removeprefix("Value error, ")
+        given = "" if name in ("token_secret", "redis_url") else f" is {first['input']!r}"
+        flag = name.replace("_", "-")
+        raise UserError(f"WORDLE_{name.upper()} (--{flag}){given}: {why}.") from None

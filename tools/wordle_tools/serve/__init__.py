@@ -1,0 +1,1 @@
+"""`wordle-tournament serve`: one process with one service, or with all four."""

@@ -1,0 +1,101 @@
+"""The `serve` command. Its flags are made from the settings, so the two cannot drift apart."""
+
+import inspect
+import resource
+from contextlib import ExitStack, suppress
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+import uvloop
+
+from wordle_shared.errors import UserError
+from wordle_shared.logging import configure_logging
+from wordle_shared.settings import Settings, load_settings
+from wordle_shared.words import load_languages
+from wordle_tools.embedded import embedded_redis
+from wordle_tools.serve.process import run
+
+
+class Service(StrEnum):
+    GATEWAY = "gateway"
+    LOBBY = "lobby"
+    MATCH = "match"
+    RATING = "rating"
+
+
+def serve(
+    service: Annotated[
+        Service | None, typer.Argument(help="Run only this one. It needs --redis-url.")
+    ] = None,
+    **flags: Any,
+) -> None:
+    """Run the game: all four services, or one of them.
+
+    Each flag is also an environment variable: --turn-seconds is WORDLE_TURN_SECONDS.
+    """
+    settings = load_settings(**flags)
+    configure_logging(settings.log_level)
+    if service and not settings.redis_url:
+        raise UserError(f"`serve {service}` needs WORDLE_REDIS_URL: the services meet in Redis.")
+    services = [service.value] if service else [one.value for one in Service]
+
+    languages = {}
+    if {"gateway", "lobby"} & set(services):
+        languages = load_languages(settings.words_dir)
+        if settings.language not in languages:
+            raise UserError(
+                f"WORDLE_LANGUAGE (--language) is {settings.language!r}: "
+                f"choose from {', '.join(sorted(languages))}."
+            )
+    _allow_many_sockets()
+    with ExitStack() as stack:
+        url = settings.redis_url or stack.enter_context(embedded_redis(settings.data_dir))
+        uvloop.run(run(services, url, settings, languages))
+
+
+def _allow_many_sockets() -> None:
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+def _flag(name: str) -> inspect.Parameter:
+    field = Settings.model_fields[name]
+    flag = name.replace("_", "-")
+    shown = False if field.default_factory or field.default is None else str(field.default).lower()
+    if field.annotation is bool:
+        option = typer.Option(f"--{flag}/--no-{flag}", help=field.description, show_default=shown)
+        annotation: Any = Annotated[bool | None, option]
+    else:
+        # As text, so that a flag and its variable are read, and refused, alike.
+        option = typer.Option(f"--{flag}", help=field.description, show_default=shown, metavar="…")
+        annotation = Annotated[str | None, option]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )
+
+
+_parameters = [inspect.signature(serve).parameters["service"], *map(_flag, Settings.model_fields)]
+serve.__signature__ = inspect.Signature(_parameters)  # type: ignore[attr-defined]
+serve.__annotations__ = {parameter.name: parameter.annotation for parameter in _parameters}
+
+
+def with_plain_switches(args: list[str]) -> list[str]:
+    """Read `--bots false` and `--bots=false`, as the variable is written, as `--no-bots`."""
+    switches = {
+        "--" + name.replace("_", "-")
+        for name, field in Settings.model_fields.items()
+        if field.annotation is bool
+    }
+    values = dict.fromkeys(("true", "yes", "on", "1"), True)
+    values |= dict.fromkeys(("false", "no", "off", "0"), False)
+    plain: list[str] = []
+    for arg in args:
+        flag, _, value = arg.partition("=")
+        if plain and plain[-1] in switches and arg.lower() in values:
+            flag, value = plain.pop(), arg
+        if flag in switches and value.lower() in values:
+            arg = flag if values[value.lower()] else f"--no-{flag[2:]}"
+        plain.append(arg)
+    return plain

@@ -1,0 +1,134 @@
+"""The one place that wires a process: its store, its workers, its gateway and its ports."""
+
+import asyncio
+import gc
+import signal
+from collections.abc import Mapping
+from contextlib import AsyncExitStack
+from random import Random, SystemRandom
+
+import structlog
+
+from wordle_gateway.gateway import Gateway
+from wordle_gateway.web.health import health_routes
+from wordle_gateway.web.server import listening, make_app, serving
+from wordle_lobby.policy import Policy
+from wordle_lobby.service import lobby_worker
+from wordle_match.service import match_worker
+from wordle_rating.service import rating_worker
+from wordle_shared.deployment import join_deployment
+from wordle_shared.errors import UserError
+from wordle_shared.logs import Logs
+from wordle_shared.runtime.worker import Worker
+from wordle_shared.settings import Settings, milliseconds
+from wordle_shared.store import Store, UnavailableError
+from wordle_shared.store.redis import UnreachableError, connect, durability_warnings
+from wordle_shared.words import Language
+
+PATIENCE_SECONDS = 3
+"""How long a process waits for a Redis that is starting beside it."""
+
+log = structlog.get_logger()
+
+
+def make_worker(
+    service: str,
+    store: Store,
+    logs: Logs,
+    settings: Settings,
+    languages: Mapping[str, Language],
+    rng: Random,
+) -> Worker:
+    if service == "match":
+        return match_worker(store, logs, rng)
+    if service == "rating":
+        return rating_worker(store, rng)
+    policy = Policy(
+        languages,
+        settings.rules,
+        milliseconds(settings.lobby_seconds),
+        settings.bots,
+        milliseconds(settings.bot_seconds),
+    )
+    return lobby_worker(store, policy, rng)
+
+
+async def run(
+    services: list[str], url: str, settings: Settings, languages: Mapping[str, Language]
+) -> None:
+    """Serve until SIGTERM or SIGINT, then hand over."""
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    async with AsyncExitStack() as stack:
+        try:
+            await _start(stack, services, url, settings, languages)
+        except UnavailableError as error:
+            raise UserError(f"Redis stopped answering during start-up: {error}") from None
+        # What start-up made lives for good, so the collector need not look at it again.
+        gc.freeze()
+        await stop.wait()
+        log.info("stopping")
+
+
+async def _start(
+    stack: AsyncExitStack,
+    services: list[str],
+    url: str,
+    settings: Settings,
+    languages: Mapping[str, Language],
+) -> None:
+    store = await _connect(url, settings)
+    stack.push_async_callback(store.close)
+    await join_deployment(store, settings.partitions)
+    for warning in await durability_warnings(store):
+        log.warning("redis_may_lose_data", why=warning)
+
+    rng, logs = SystemRandom(), Logs(store)
+    workers = [
+        make_worker(service, store, logs, settings, languages, rng)
+        for service in services
+        if service != "gateway"
+    ]
+    gateway: Gateway | None = None
+
+    async def not_ready() -> str | None:
+        if idle := [worker.service for worker in workers if not worker.ready]:
+            return f"The {idle[0]} worker is not writing to Redis."
+        return await gateway.not_ready() if gateway else None
+
+    async def stop_workers() -> None:
+        await asyncio.gather(*(worker.stop() for worker in workers))
+
+    stack.push_async_callback(stop_workers)
+    if "gateway" in services:
+        gateway = await Gateway.open(store, logs, settings, languages, rng)
+        stack.push_async_callback(gateway.close)
+        port = await stack.enter_async_context(serving(gateway))
+    if settings.ops_port:
+        ops = make_app(health_routes(not_ready))
+        await stack.enter_async_context(
+            listening(ops, settings.ops_host, settings.ops_port, "WORDLE_OPS_PORT or --ops-port")
+        )
+    await asyncio.gather(*(worker.start() for worker in workers))
+
+    log.info("started", services=services)
+    if gateway:
+        print(f"Wordle Tournament is at {_address(settings.host, port)}", flush=True)
+
+
+async def _connect(url: str, settings: Settings) -> Store:
+    clock = asyncio.get_running_loop().time
+    give_up_at = clock() + PATIENCE_SECONDS
+    while True:
+        try:
+            return await connect(url, wait_for_replicas=settings.wait_for_replicas)
+        except UnreachableError:
+            if clock() > give_up_at:
+                raise
+            await asyncio.sleep(0.1)
+
+
+def _address(host: str, port: int) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
