@@ -34,5 +34,7 @@ export const ordinal = (n) => t("ordinal", { n });
 export const signed = (n) => (n < 0 ? `−${-n}` : `+${n}`);
 
 /** @param {number} at */
-export const when = (at) =>
-	new Date(at).toLocaleString(page.lang, { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+export function when(at) {
+	const locale = navigator.languages.find((tag) => tag.startsWith(page.lang)) ?? page.lang;
+	return new Date(at).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
+}

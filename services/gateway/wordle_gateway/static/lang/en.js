@@ -4,7 +4,7 @@ export default {
 	ordinal: { one: "{n}st", two: "{n}nd", few: "{n}rd", other: "{n}th" },
 
 	// Front page
-	headline: "One word. One board. Two rivals.",
+	headline: "One\xa0word. One\xa0board. Two\xa0rivals.",
 	tagline: "Take turns guessing, but every clue you find helps your opponent too. Last one standing wins.",
 	demoGuesses: "stare cloud brown",
 	demoSecret: "crown",
@@ -118,7 +118,7 @@ export default {
 	resignWarning: "You give up all your lives and leave the tournament.",
 	playOn: "Play on",
 	resigned: "{name} resigned",
-	extended: "The server paused. The lost time is back on the clock.",
+	extended: "Lost time is back on the clock.",
 	otherDuels: "The other duels",
 	nextRoundSoon: "The next round starts when these are over.",
 	watching: "Watching live",

@@ -2,7 +2,7 @@
 const texts = {
 	ordinal: "{n}.",
 
-	headline: "Ett ord. Ett brett. To rivaler.",
+	headline: "Ett\xa0ord. Ett\xa0brett. To\xa0rivaler.",
 	tagline: "Gjett annenhver gang, men hvert spor du finner, hjelper også motstanderen. Den som står igjen, vinner.",
 	demoGuesses: "stein blåse drone",
 	demoSecret: "krone",
@@ -113,7 +113,7 @@ const texts = {
 	resignWarning: "Du mister alle livene og går ut av turneringen.",
 	playOn: "Spill videre",
 	resigned: "{name} ga opp",
-	extended: "Serveren tok en pause. Tapt tid er lagt til på klokka.",
+	extended: "Tapt tid er lagt til på klokka.",
 	otherDuels: "De andre duellene",
 	nextRoundSoon: "Neste runde starter når disse er ferdige.",
 	watching: "Du ser på",

@@ -43,7 +43,7 @@ function demo() {
 		h(
 			".row",
 			{ class: i % 2 > 0 && "right", vars: { row: i } },
-			h(".mark", avatar("Kz"[i % 2], "AB"[i % 2])),
+			h(".mark", avatar("\xfa\x14"[i % 2], "AB"[i % 2])),
 			tiles(colorsOf(secret, word), word),
 		),
 	);

@@ -144,11 +144,6 @@ function view(replay, id) {
 		),
 		h(
 			".film",
-			h(".chips", rounds),
-			h(
-				".duels",
-				state.duels.map((duel) => duelCard(scene, duel, false)),
-			),
 			h(
 				".card.timeline",
 				h(
@@ -160,6 +155,11 @@ function view(replay, id) {
 				iconButton(playing ? "pause" : "play", t(playing ? "pause" : "playReplay"), () => togglePlaying(replay)),
 				iconButton("forward", t("stepForward"), () => seek(replay, at + 1)),
 				h("input", { type: "range", min: 1, max: moments.length, value: at, "aria-label": t("timeline"), oninput }),
+			),
+			h(".chips", rounds),
+			h(
+				".duels",
+				state.duels.map((duel) => duelCard(scene, duel, false)),
 			),
 		),
 		h(

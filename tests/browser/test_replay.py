@@ -1,0 +1,120 @@
+"""The replay page, on the test vector's log and on one that a server wrote."""
+
+import gzip
+import hashlib
+import json
+import subprocess
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.prefix import under_prefix
+from tests.browser.visitor import LAN_NAME, ROOT
+from tests.support.deployment import COMMAND
+from wordle_client import Client
+
+LOG = (ROOT / "tests/vectors/tournament.ndjson").read_text()
+EVENTS = [json.loads(line) for line in LOG.splitlines()]
+SOUND = "All 59 receipts match"
+
+
+async def choose(visitor, content):
+    """Opens a file on a fresh replay page."""
+    await visitor.page.evaluate("location.hash = `replay=&try=${Math.random()}`")
+    await visitor.sees("The file stays in this browser")
+    data = content if isinstance(content, bytes) else content.encode()
+    await visitor("[type=file]").set_input_files({"name": "log", "mimeType": "", "buffer": data})
+
+
+async def test_a_log_file_is_stepped_through_and_checked(serve, visit):
+    server = serve()
+    visitor = await visit(f"http://{LAN_NAME}:{server.gateway.port}/#replay=")
+    assert await visitor.page.evaluate("crypto.subtle") is None
+    await choose(visitor, LOG)
+    await visitor.sees(SOUND)
+    await visitor.sees("This browser kept no receipt")
+    await visitor.is_accessible()
+
+    await visitor.page.get_by_label("Timeline").fill("6")
+    await visitor.press("Step back")
+    await visitor.sees("Player 3 guessed TÅRN", ".timeline")
+    for eyes, word in {"An onlooker": "", "Player 4": "tårn", "Player 1": ""}.items():
+        await visitor.page.get_by_label("Seen by").select_option(label=eyes)
+        assert await visitor.board(".mini") == [(word, "----")]
+    await visitor.press("Play")
+    await expect(visitor(".skipped").first).to_be_visible()
+    await visitor.press("Round 1")
+    await visitor.sees("15 / 59")
+
+    lines = LOG.splitlines(keepends=True)
+    pretty = "\n".join(json.dumps(event, indent=2) for event in EVENTS)
+    for content, verdict in [
+        ("\ufeff" + LOG.replace("\n", "\r\n\r\n"), SOUND),
+        (LOG.encode("utf-16"), SOUND),
+        (LOG.encode("utf-16-be"), SOUND),
+        (gzip.compress(pretty.encode()), SOUND),
+        (json.dumps(EVENTS, sort_keys=True), SOUND),
+        (LOG.replace('"word":"tårn"', '"word":"tarn"', 1), "Event 5 is changed"),
+        ("".join(lines[:9] + lines[10:]), "Event 10 is changed, missing"),
+        (LOG.replace(EVENTS[0]["seed"], "0" * 64), "seed does not match"),
+        (LOG[:-40], "cut off or damaged after event 58"),
+        (LOG.replace('"format":1', '"format":2'), "does not know that log’s format"),
+        (LOG.replace('"length":6', '"length":1e9'), "not a tournament’s log"),
+        ("<html>", "not a tournament’s log"),
+        (gzip.compress(b" " * 17_000_000), "too large"),
+    ]:
+        await choose(visitor, content)
+        await visitor.sees(verdict)
+
+    kept = [{"id": EVENTS[0]["tournament"], "seq": 20, "receipt": EVENTS[20]["receipt"]}]
+    await visitor.page.evaluate(
+        "v => localStorage.setItem('wordle:/receipts', v)", json.dumps(kept)
+    )
+    await choose(visitor, LOG)
+    await visitor.sees("does not match the receipt this browser kept at event 20")
+    await visitor.sees("A check failed")
+
+    # Every length around the padding's edges, through three blocks.
+    digests = await visitor.page.evaluate(
+        """async () => {
+            const { hex, sha256 } = await import("./static/js/replay/sha256.js");
+            return [...Array(200).keys()].map(n => hex(sha256([...Array(n).keys()])));
+        }"""
+    )
+    assert digests == [hashlib.sha256(bytes(range(n))).hexdigest() for n in range(200)]
+
+
+@pytest.fixture
+async def url(serve):
+    async with under_prefix(serve().gateway.port) as url:
+        yield url
+
+
+async def test_links_work_under_a_prefix_and_the_downloads_pass_verify(url, visit, tmp_path):
+    async with Client(url) as ada, Client(url) as bob:
+        await ada.play()
+        await bob.play()
+        await ada.until(lambda: ada.tournament and ada.tournament.state.status == "playing")
+        tournament = ada.tournament.id
+        visitor = await visit(f"{url}#replay={tournament}")
+        await visitor.sees("The replay opens when the tournament is over")
+        await visitor.page.get_by_role("link", name="Watch").click()
+        await visitor.on("watch")
+        await (ada if ada.turn else bob).guess("crane")
+    await visitor.page.get_by_role("link", name="Replay").click()
+    await visitor.sees("matches the receipt this browser kept")
+
+    for name in ("Log", "Word list"):
+        async with visitor.page.expect_download() as started:
+            await visitor.press(name)
+        download = await started.value
+        await download.save_as(tmp_path / "saved" / download.suggested_filename)
+    _, *arguments = (await visitor("code").inner_text()).split()
+    assert arguments[:3] == ["verify", f"./{tournament}.ndjson", "--receipt"]
+    command = [*COMMAND, *arguments]
+    done = subprocess.run(command, cwd=tmp_path / "saved", capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+    await visitor.page.goto(f"{visitor.page.url}&at=4&as=onlooker")
+    await visitor.sees("4 / 8")
+    assert await visitor.board(".mini") == [("", "GGGGG")]
