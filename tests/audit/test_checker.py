@@ -100,7 +100,7 @@ def test_what_the_rules_leave_open_is_sound(seq, path, value):
 
 def test_a_skip_one_millisecond_early():
     found = fault(reseal(moved(7, at(7) - 1)))
-    assert (found.seq, found.expected) == (7, f"at at least {at(7)}")
+    assert (found.seq, found.expected) == (7, f"at to be at least {at(7)}")
 
 
 def test_an_extension_holds_off_a_skip():

@@ -135,7 +135,7 @@ class Chain:
         if type(found) is not int:
             return self.broken(rule, f"{name} to be a whole number", show(found))
         bound = f"at least {least}" if found < least else f"at most {most}"
-        return self.broken(rule, f"{name} {bound}", show(found))
+        return self.broken(rule, f"{name} to be {bound}", show(found))
 
     def broken(self, rule: str, expected: str, found: str) -> Unsound:
         also = " The event's receipt does not hold either." if self.bad_receipt else ""
