@@ -95,11 +95,10 @@ def race(paths: list[str]) -> dict[str, float]:
     return spent
 
 
-def run_command(folder: Path) -> tuple[float, int]:
-    """Wall seconds, and the peak KiB of the largest process."""
-    began = time.monotonic()
+def peak_memory(folder: Path) -> int:
+    """The peak KiB of the largest process."""
     done = subprocess.run([sys.executable, "-c", COMMAND, folder], capture_output=True, check=True)
-    return time.monotonic() - began, max(map(int, done.stderr.split()[-2:]))
+    return max(map(int, done.stderr.split()[-2:]))
 
 
 def main() -> int:
@@ -121,17 +120,17 @@ def main() -> int:
             for copy in range(10):
                 os.link(path, many / f"{seed}-{copy}.ndjson")
         spent = race(sorted(map(str, few.iterdir())))
-        runs = {logs: run_command(few), 10 * logs: run_command(many)}
+        runs = {logs: peak_memory(few), 10 * logs: peak_memory(many)}
 
     print(f"{logs:,} logs, {events:,} events")
     print("\n| on one core | CPU s | verify ÷ this |\n|---|---|---|")
     for name, seconds in spent.items():
         print(f"| {name} | {seconds:.2f} | {spent['verify'] / seconds:.2f} |")
-    print("\n| `verify FOLDER` | wall s | largest process, MiB |\n|---|---|---|")
-    for number, (seconds, peak) in runs.items():
-        print(f"| {number:,} logs | {seconds:.1f} | {peak / 1024:.1f} |")
+    print("\n| `verify FOLDER` | largest process, MiB |\n|---|---|")
+    for number, peak in runs.items():
+        print(f"| {number:,} logs | {peak / 1024:.1f} |")
     quick = spent["verify"] <= MOST_RATIO * spent[SAME_READER]
-    flat = runs[10 * logs][1] <= MOST_GROWTH * runs[logs][1]
+    flat = runs[10 * logs] <= MOST_GROWTH * runs[logs]
     return 0 if quick and flat else 1
 
 
