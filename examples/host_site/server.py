@@ -12,10 +12,11 @@ import argparse
 import os
 import secrets
 import time
+from base64 import b64encode
 from pathlib import Path
 
 import jwt
-from aiohttp import BasicAuth, web
+from aiohttp import web
 
 TOKEN_SECONDS = 600
 MEMBERS = {"ada": "Ada", "grace": "Grace"}
@@ -30,14 +31,10 @@ def game_token(member: str, secret: str) -> str:
 
 def site(game_url: str, secret: str, password: str) -> web.Application:
     def member(request: web.Request) -> str:
-        try:
-            login = BasicAuth.decode(request.headers.get("Authorization", ""), "utf-8")
-            if login.login in MEMBERS and secrets.compare_digest(
-                login.password.encode(), password.encode()
-            ):
-                return login.login
-        except ValueError:
-            pass
+        given = request.headers.get("Authorization", "").encode(errors="replace")
+        for name in MEMBERS:
+            if secrets.compare_digest(given, b"Basic " + b64encode(f"{name}:{password}".encode())):
+                return name
         raise web.HTTPUnauthorized(headers={"WWW-Authenticate": 'Basic realm="members"'})
 
     async def page(request: web.Request) -> web.StreamResponse:

@@ -90,8 +90,9 @@ async def test_a_game_with_a_return_a_watcher_and_a_receipt(server, terminal, en
         player, watcher = terminal("play"), terminal("watch")
         await player.shows(r"\[b\]Åse · rating 1000")
         await watcher.shows(r"[ab] \[b\]Åse")
-        word = {4: "abet", 5: "aahed", 6: "abacus"}[own.duel.length]
-        assert word not in (await rival.get_word_list(own.state.word_list)).secrets
+        words = await rival.get_word_list(own.state.word_list)
+        await rival.until(lambda: own.duel.length)
+        word = min(w for w in {*words.accepted} - {*words.secrets} if len(w) == own.duel.length)
         if own.my_turn:
             await rival.guess(word)
         await player.shows("YOUR TURN")

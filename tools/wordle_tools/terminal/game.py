@@ -152,7 +152,8 @@ class Game:
             heading.append(f"round {own.state.round}")
             body = screens.with_players(own, self._tournament(own), self._console.width)
             again = "Ctrl-N play again" if own.state.rated else "Ctrl-N rematch"
-            keys = "Enter guess · Ctrl-R resign" if client.seated else again
+            guess = "Enter guess · " if self._board else ""
+            keys = f"{guess}Ctrl-R resign" if client.seated else again
         footer = [
             Text(self._notice, "bold yellow"),
             Text(f"{keys} · Ctrl-C leave".lstrip(" ·"), "dim"),

@@ -48,7 +48,8 @@ def lobby_screen(lobby: Lobby, me: str, now: int) -> Text:
 def _standing(tournament: Tournament, seat: Seat) -> Text:
     state = tournament.state
     label = Text(name(tournament, seat.id), "bold" if seat.id == tournament.viewer else "")
-    note = " bot" if seat.bot else " away" if seat.id in tournament.away else ""
+    unmarked_bot = seat.bot and not label.plain.startswith("Bot ")
+    note = " bot" if unmarked_bot else " away" if seat.id in tournament.away else ""
     score_width = max(8, state.rules.lives)
     label.truncate(PLAYERS_WIDTH - score_width - 1 - len(note), overflow="ellipsis")
     if seat.place is None:

@@ -15,6 +15,7 @@ _STYLES = {
     "Y": "bold color(16) on color(178)",
     "-": "color(250) on color(238)",
 }
+_INKS = {"G": "color(34)", "Y": "color(178)", "-": "color(242)"}
 _MARKS = {"G": "[{}]", "Y": "({})"}
 _UNPRINTABLE = {"Cc", "Cs", "Zl", "Zp"}
 _DIRECTION_MARKS = set("\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
@@ -82,7 +83,7 @@ class Tiles:
     def colors(self, colors: str) -> Text:
         """A row as an onlooker sees it."""
         shapes = {"G": "##", "Y": "++", "-": ".."} if self.marks else {}
-        return Text(" ").join(Text(shapes.get(c, "  "), _STYLES.get(c, "")) for c in colors)
+        return Text(" ").join(Text(shapes.get(c, "▇▇"), _INKS.get(c, "")) for c in colors)
 
     def keyboard(self, layout: Sequence[str], known: Mapping[str, str]) -> list[Text]:
         def key(letter: str) -> Text:

@@ -80,15 +80,12 @@ async def _show(client: Client, tournament: Tournament, marks: bool) -> None:
 
 async def _print(client: Client, id: str, as_json: bool) -> None:
     write: Callable[[Event | Snapshot, Tournament], str] = _as_json if as_json else describe
+    own = id in client.tournaments  # then it is followed already, from a snapshot
     frames = client.stream(object)
     tournament = await client.watch(id, from_start=True)
     printed = 0
     while not tournament.finished or printed != tournament.seq:
-        if not printed and tournament.viewer in tournament.names:
-            # The token's own tournament was being followed already, from a snapshot.
-            frame: object = await client.get_snapshot(id)
-        else:
-            frame = await anext(frames)
+        frame = await (client.get_snapshot(id) if own and not printed else anext(frames))
         if not isinstance(frame, Event | Snapshot) or frame.tournament != id:
             continue
         if isinstance(frame, Snapshot) or frame.seq > printed:
