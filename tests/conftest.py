@@ -1,10 +1,15 @@
 import contextlib
 import itertools
+import os
+from pathlib import Path
 
 import pytest
 
 from tests.support.client import Clients
 from tests.support.deployment import Deployment
+
+# Where `make test` puts the programs that it fetches.
+os.environ["PATH"] += os.pathsep + str(Path(__file__).parents[1] / ".tools" / "bin")
 
 
 @pytest.fixture

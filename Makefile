@@ -1,0 +1,60 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+.DEFAULT_GOAL := help
+.PHONY: help setup programs run test test-long lint format check-wheel lock
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+run: .venv/.runtime ## Start the game, with a Redis of its own
+	@exec $(BIN)/wordle-tournament serve $(ARGS)
+
+test: setup programs node_modules/.package-lock.json ## Run the tests
+	$(BIN)/pytest -q -n 3 --dist loadfile $(ARGS)
+
+test-long: setup programs node_modules/.package-lock.json ## Run the tests that are too slow for `make test`
+	$(BIN)/pytest -q -n 2 --dist loadfile -m long $(ARGS)
+
+lint: setup node_modules/.package-lock.json ## Check style, types and imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	npm run --silent check
+
+format: setup ## Format the Python code
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+check-wheel: setup ## Build the wheel, and play and audit a tournament with it outside the checkout
+	$(BIN)/python scripts/check_wheel.py
+
+lock: $(BIN)/uv ## Pin the dependencies anew after a change to pyproject.toml
+	$(BIN)/uv pip compile $(LOCK) --group dev -o requirements-dev.txt
+	$(BIN)/uv pip compile $(LOCK) -c requirements-dev.txt --no-annotate -o requirements.txt
+LOCK := -q pyproject.toml --universal --python-version 3.11 --generate-hashes --no-header
+
+setup: .venv/.dev
+
+programs: setup
+	@$(BIN)/python scripts/programs.py scripts/programs.d/*.txt
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("This needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q 'uv>=0.9'
+
+.venv/.runtime: pyproject.toml requirements.txt | $(BIN)/uv
+	$(BIN)/uv pip install -q -p .venv -r requirements.txt -e .
+	@touch $@
+
+.venv/.dev: pyproject.toml requirements-dev.txt | $(BIN)/uv
+	$(BIN)/uv pip install -q -p .venv -r requirements-dev.txt -e .
+	@touch $@
+
+node_modules/.package-lock.json: package-lock.json | programs
+	npm ci --silent --no-audit --no-fund
+
+-include make/*.mk

@@ -1,0 +1,74 @@
+"""Build the wheel, install it far from the checkout, and use it as a newcomer would.
+
+Hatchling leaves out unlisted packages and ignored files without a word, so only this shows that
+the wheel is whole.
+"""
+
+import asyncio
+import os
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import aiohttp
+
+ROOT = Path(__file__).resolve().parents[1]
+UV = Path(sys.executable).with_name("uv")
+PAGES = ("", "readyz", "v1/sdk.js", "v1/openapi.json", "v1/asyncapi.json", "v1/docs")
+
+
+def run(*command: str | Path, cwd: Path) -> str:
+    return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def check_contents(wheel: Path) -> None:
+    packed = set(zipfile.ZipFile(wheel).namelist())
+    for path in run("git", "ls-files", "client", "services", "shared", "tools", cwd=ROOT).split():
+        _, found, inside = path.partition("/wordle_")
+        if found and f"wordle_{inside}" not in packed:
+            sys.exit(f"The wheel lacks {path}")
+
+
+async def play(url: str, log: Path) -> None:
+    async with aiohttp.ClientSession(url, raise_for_status=True) as http, asyncio.timeout(60):
+        for page in PAGES:
+            (await http.get(page)).release()
+        socket = await http.ws_connect("v1/ws")
+        await socket.send_json({"type": "hello"})
+        await socket.send_json({"type": "play"})
+        while (frame := await socket.receive_json())["type"] != "tournament_finished":
+            if frame["type"] == "duel_started":
+                await socket.send_json({"type": "resign", "tournament": frame["tournament"]})
+        await socket.close()
+        log.write_bytes(await (await http.get(f"v1/tournaments/{frame['tournament']}/log")).read())
+
+
+def main() -> None:
+    os.environ.pop("PYTHONPATH", None)
+    with tempfile.TemporaryDirectory() as name:
+        away = Path(name)
+        run(UV, "build", "-q", "--out-dir", away, ROOT, cwd=away)
+        [wheel] = away.glob("*.whl")
+        check_contents(wheel)
+        run(UV, "venv", "-q", "--python", sys.executable, "venv", cwd=away)
+        run(UV, "pip", "install", "-q", "-p", "venv", wheel, cwd=away)
+        command = away / "venv" / "bin" / "wordle-tournament"
+        run(command, "--help", cwd=away)
+        flags = ["--port=0", "--data-dir=data", "--lobby-seconds=0", "--intro-seconds=0"]
+        with subprocess.Popen(
+            [command, "serve", *flags], cwd=away, stdout=subprocess.PIPE
+        ) as server:
+            try:
+                assert server.stdout
+                asyncio.run(
+                    play(server.stdout.readline().decode().split()[-1], away / "log.ndjson")
+                )
+            finally:
+                server.terminate()
+        print(run(command, "verify", "log.ndjson", cwd=away))
+
+
+if __name__ == "__main__":
+    main()
