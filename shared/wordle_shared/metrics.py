@@ -2,6 +2,8 @@
 
 from prometheus_client import Counter, Histogram
 
+from wordle_shared.protocol.refusal import CloseCode
+
 SECONDS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15)
 
 COMMANDS = Counter(
@@ -20,6 +22,9 @@ STREAM_LAG_SECONDS = Histogram(
 TIMER_LATENESS_SECONDS = Histogram(
     "wordle_timer_lateness_seconds", "From a turn's deadline to its skip.", buckets=SECONDS
 )
+EVENT_LOOP_LAG_SECONDS = Histogram(
+    "wordle_event_loop_lag_seconds", "How late a timer of this process fired.", buckets=SECONDS
+)
 TAKEOVERS = Counter(
     "wordle_takeovers", "Partitions taken from an owner that did not hand them over.", ["service"]
 )
@@ -37,3 +42,8 @@ for _service in ("lobby", "match", "rating"):
     INPUTS_SET_ASIDE.labels(_service)
 for _outcome in ("finished", "aborted"):
     TOURNAMENTS_ENDED.labels(_outcome)
+for _code in CloseCode:
+    SOCKETS_CLOSED.labels(_code.value)
+for _type in ("guess", "play"):
+    COMMANDS.labels(_type, "ok")
+    COMMANDS.labels(_type, "unavailable")

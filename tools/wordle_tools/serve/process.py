@@ -10,8 +10,7 @@ from random import Random, SystemRandom
 import structlog
 
 from wordle_gateway.gateway import Gateway
-from wordle_gateway.web.health import health_routes
-from wordle_gateway.web.server import listening, make_app, serving
+from wordle_gateway.web.server import serving
 from wordle_lobby.policy import Policy
 from wordle_lobby.service import lobby_worker
 from wordle_match.service import match_worker
@@ -24,6 +23,7 @@ from wordle_shared.settings import Settings, milliseconds
 from wordle_shared.store import Store, UnavailableError
 from wordle_shared.store.redis import UnreachableError, connect, durability_warnings
 from wordle_shared.words import Language
+from wordle_tools.serve.ops import operations_port
 
 PATIENCE_SECONDS = 3
 """How long a process waits for a Redis that is starting beside it."""
@@ -92,11 +92,6 @@ async def _start(
     ]
     gateway: Gateway | None = None
 
-    async def not_ready() -> str | None:
-        if idle := [worker.service for worker in workers if not worker.ready]:
-            return f"The {idle[0]} worker is not writing to Redis."
-        return await gateway.not_ready() if gateway else None
-
     async def stop_workers() -> None:
         await asyncio.gather(*(worker.stop() for worker in workers))
 
@@ -105,11 +100,7 @@ async def _start(
         gateway = await Gateway.open(store, logs, settings, languages, rng)
         stack.push_async_callback(gateway.close)
         port = await stack.enter_async_context(serving(gateway))
-    if settings.ops_port:
-        ops = make_app(health_routes(not_ready))
-        await stack.enter_async_context(
-            listening(ops, settings.ops_host, settings.ops_port, "WORDLE_OPS_PORT or --ops-port")
-        )
+    await stack.enter_async_context(operations_port(settings, store, workers, gateway))
     await asyncio.gather(*(worker.start() for worker in workers))
 
     log.info("started", services=services)

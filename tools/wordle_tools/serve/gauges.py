@@ -1,0 +1,146 @@
+"""Gauges, read afresh for each scrape: play pays nothing for them, and none can go stale."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from prometheus_client import CollectorRegistry, Gauge
+
+from wordle_gateway.gateway import Gateway
+from wordle_lobby.service import Lobbies
+from wordle_match.service import Match
+from wordle_shared import keys
+from wordle_shared.deployment import SERVICES, Deployment, read_deployment
+from wordle_shared.keys import Partition
+from wordle_shared.runtime.inbox import time_of
+from wordle_shared.runtime.lease import START, position_field
+from wordle_shared.runtime.worker import Worker
+from wordle_shared.store import ReplyError, Store, UnavailableError
+from wordle_shared.store.redis import RedisStore
+
+REDIS_SECONDS = 2
+"""The longest that a scrape waits for Redis. The rest is most wanted when Redis is away."""
+
+HELP = {
+    "processes": "1 for each service that this process runs.",
+    "sockets": "Open WebSockets.",
+    "sockets_limit": "The most sockets that this gateway takes.",
+    "players_connected": "Players with a socket on this gateway.",
+    "tournaments_followed": "Tournaments whose feeds this gateway reads.",
+    "lobbies": "Open queues and rooms.",
+    "players_waiting": "Players in queues and rooms.",
+    "tournaments": "Running tournaments in this process's partitions.",
+    "partitions_owned": "Partitions that this process holds.",
+    "redis_up": "1 if Redis answered this process during the scrape.",
+    "workers": "Live workers, in the whole deployment.",
+    "partitions_unowned": "Partitions that no worker holds, in the whole deployment.",
+    "input_backlog": "Inbox entries not yet decided, in the whole deployment.",
+    "input_backlog_age_seconds": "The age of the oldest unread input, in the whole deployment.",
+    "redis_memory_bytes": "Memory in use on a Redis primary.",
+    "redis_memory_limit_bytes": "A Redis primary's maxmemory; 0 for none.",
+}
+
+
+class Backlog(NamedTuple):
+    unowned: bool
+    entries: int
+    age_ms: int
+
+
+class Gauges:
+    def __init__(self) -> None:
+        self.registry = CollectorRegistry()
+        self._made: dict[str, Gauge] = {}
+
+    def _set(self, name: str, value: float, **labels: str) -> None:
+        if name not in self._made:
+            self._made[name] = Gauge(f"wordle_{name}", HELP[name], labels, registry=self.registry)
+        gauge = self._made[name]
+        (gauge.labels(**labels) if labels else gauge).set(value)
+
+    def read_gateway(self, gateway: Gateway) -> None:
+        self._set("processes", 1, service="gateway")
+        self._set("sockets", gateway.sockets)
+        self._set("sockets_limit", gateway.settings.max_sockets)
+        self._set("players_connected", len(gateway.attendees))
+        self._set("tournaments_followed", len(gateway.feeds.open))
+
+    def read_worker(self, worker: Worker) -> None:
+        self._set("processes", 1, service=worker.service)
+        self._set("partitions_owned", len(worker.owned), service=worker.service)
+        held = [runner.service for runner, _ in worker.owned.values()]
+        if worker.service == "match":
+            self._set("tournaments", sum(len(s.referees) for s in held if isinstance(s, Match)))
+        if worker.service == "lobby":
+            lobbies = [
+                lobby
+                for s in held
+                if isinstance(s, Lobbies)
+                for lobby in s.seating.lobbies.values()
+            ]
+            rooms = sum(lobby.room is not None for lobby in lobbies)
+            self._set("lobbies", rooms, kind="room")
+            self._set("lobbies", len(lobbies) - rooms, kind="queue")
+            self._set("players_waiting", sum(len(lobby.players) for lobby in lobbies))
+
+    async def read_redis(self, store: Store, *, survey: bool) -> None:
+        """Gateways survey the whole deployment, since a dead worker cannot report its backlog."""
+        try:
+            async with asyncio.timeout(REDIS_SECONDS):
+                deployment = await read_deployment(store)
+                if survey:
+                    await self._survey(store, deployment)
+        except (UnavailableError, TimeoutError):
+            self._set("redis_up", 0)
+        else:
+            self._set("redis_up", 1)
+
+    async def _survey(self, store: Store, deployment: Deployment) -> None:
+        matches = [keys.match(number) for number in range(deployment.partitions)]
+        results = [keys.results(match) for match in matches]
+        sources = {
+            "lobby": {keys.LOBBY: results},
+            "match": {match: [keys.starts(match)] for match in matches},
+            "rating": {keys.RATING: results},
+        }
+        for service in SERVICES:
+            self._set("workers", deployment.workers[service], service=service)
+            found = await asyncio.gather(
+                *(_look_at(store, *pair, deployment.now) for pair in sources[service].items())
+            )
+            self._set("partitions_unowned", sum(f.unowned for f in found), service=service)
+            self._set("input_backlog", sum(f.entries for f in found), service=service)
+            age = max((f.age_ms for f in found), default=0)
+            self._set("input_backlog_age_seconds", age / 1000, service=service)
+        # Some managed servers, and some ACLs, forbid INFO.
+        with suppress(ReplyError):
+            if isinstance(store, RedisStore):
+                await self._read_memory(store)
+
+    async def _read_memory(self, store: RedisStore) -> None:
+        for server in sorted(store.topology.primaries):
+            text = (await store.pool.get(server).ask("INFO", "memory")).decode()
+            info = dict(line.partition(":")[::2] for line in text.splitlines())
+            if "used_memory" in info:
+                self._set("redis_memory_bytes", int(info["used_memory"]), server=str(server))
+                limit = int(info.get("maxmemory", 0))
+                self._set("redis_memory_limit_bytes", limit, server=str(server))
+
+
+async def _look_at(store: Store, partition: Partition, sources: Sequence[str], now: int) -> Backlog:
+    streams = [partition.inbox, *sources]
+    (until, *positions), length = await asyncio.gather(
+        store.call("HMGET", partition.lease, "until", *map(position_field, streams)),
+        store.call("XLEN", partition.inbox),
+    )
+    firsts = await asyncio.gather(
+        *(
+            store.call("XRANGE", stream, b"(" + (position or START), "+", "COUNT", 1)
+            for stream, position in zip(streams, positions, strict=True)
+        )
+    )
+    oldest = min([now, *(time_of(first[0][0]) for first in firsts if first)])
+    # An inbox is trimmed up to its last decided entry, which stays.
+    unread = max(length - bool(positions[0]), 0)
+    return Backlog(int(until or 0) <= now, unread, now - oldest)
