@@ -1,7 +1,7 @@
 """Install the programs that tests and checks need, unless they are on PATH.
 
 Each line of each file given is `COMMAND DEBIAN_PACKAGE CONDA_PACKAGE`, with `-` for none. Debian's
-is preferred where this runs as root or can sudo; conda-forge's goes into .tools/, and needs neither.
+is preferred where this is root or can sudo; conda-forge's goes into .tools/, and needs neither.
 """
 
 import asyncio
