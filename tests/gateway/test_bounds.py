@@ -1,0 +1,181 @@
+"""Bad frames and the gateway's bounds."""
+
+import asyncio
+import json
+from ipaddress import ip_network
+
+import pytest
+
+from tests.support.deployment import Deployment
+from tests.support.playing import Duel
+from wordle_gateway import limits
+
+BAD_FRAMES = [
+    "",
+    "[]",
+    "null",
+    "{",
+    '{"type": "dance"}',
+    '{"type": ["ping"]}',
+    '{"type": "ping", "id": 7}',
+    '{"type": "ping", "id": "ab\\ud83d"}',
+    '{"type": "hello"}',
+    '{"type": "guess", "tournament": "t", "duel": "1", "turn": 1, "word": "crane"}',
+    '{"type": "guess", "tournament": "t", "duel": 1, "turn": 1e99, "word": "crane"}',
+    '{"type": "guess", "tournament": "t", "duel": 1, "turn": ' + "9" * 30 + ', "word": "a"}',
+    '{"type": "ping", "x": ' + "[" * 2000 + "]" * 2000 + "}",
+]
+
+
+@pytest.fixture(scope="module")
+def strict(tmp_path_factory):
+    settings = {
+        "frames_per_second": 20,
+        "guests_per_minute": 5,
+        "max_sockets": 6,
+        "trusted_proxies": "127.0.0.1",
+    }
+    with Deployment(tmp_path_factory.mktemp("strict"), **settings) as deployment:
+        yield deployment
+        assert not deployment.errors()
+
+
+async def guest_from(strict, clients, address):
+    client = await clients.stranger(strict.url).open(headers={"X-Forwarded-For": address})
+    assert (await client.hello())["type"] == "welcome"
+    return client
+
+
+async def test_a_bad_frame_gets_its_error_and_harms_nothing(duel):
+    client = duel.mover
+    for frame in [*BAD_FRAMES, b"{}"]:
+        seen = len(client.frames)
+        await (client.socket.send_str if type(frame) is str else client.socket.send_bytes)(frame)
+        error = await client.expect("error", after=seen)
+        assert (error["code"], "id" in error) == ("bad_frame", False), frame
+    assert (await duel.guess(client, 1, "ab\ud83d"))["code"] == "bad_frame"
+    assert (await duel.guess(client, 1, "eerie"))["type"] == "ok"
+    await duel.waiter.expect("guess_made")
+
+
+async def test_a_frame_may_have_4_kib_and_no_more(game, clients):
+    client = await clients.connect(game.url)
+    frame = json.dumps({"type": "ping", "id": "big"})
+    await client.socket.send_str(frame.ljust(4096))
+    await client.expect("ok", id="big")
+    await client.socket.send_str(frame.ljust(4097))
+    assert await client.closed() == 1009
+
+
+async def test_routes_refuse_in_json(game, clients):
+    client = await clients.connect(game.url)
+    for method, path, body, status, code in [
+        ("PATCH", "/v1/players/me", b" " * 5000, 413, "too_large"),
+        ("PATCH", "/v1/players/me", b"[" * 4000, 400, "bad_request"),
+        ("GET", "/v1/leaderboard?limit=0", None, 400, "bad_request"),
+        ("GET", "/v1/tournaments?cursor=x", None, 400, "bad_request"),
+        ("GET", "/v1/word-lists/x", None, 404, "unknown_word_list"),
+    ]:
+        answer = await client.http(method, path, data=body)
+        assert (answer[0], answer[1]["code"]) == (status, code)
+
+
+@pytest.mark.long
+async def test_a_socket_that_never_says_hello_is_closed(game, clients):
+    assert await (await clients.stranger(game.url).open()).closed() == 4001
+
+
+async def test_a_socket_watches_eight_tournaments(game, clients):
+    watcher, tournaments = await clients.connect(game.url), []
+    for _ in range(9):
+        duel = await Duel.in_room(await clients.connect(game.url), await clients.connect(game.url))
+        tournaments.append(duel.tournament)
+    for tournament in [*tournaments[:8], tournaments[0]]:
+        await watcher.must("watch", tournament=tournament)
+    assert (await watcher.ask("watch", tournament=tournaments[8]))["code"] == "too_many_watched"
+    await watcher.must("unwatch", tournament=tournaments[0])
+    await watcher.must("watch", tournament=tournaments[8])
+
+
+async def test_a_player_has_only_so_many_sockets(game, clients):
+    token = (await clients.connect(game.url)).token
+    for _ in range(limits.MAX_SOCKETS_A_PLAYER - 1):
+        await clients.connect(game.url, token=token)
+    extra = await clients.stranger(game.url).open()
+    assert (await extra.hello(token=token))["code"] == "rate_limited"
+
+
+async def test_a_watcher_that_stops_reading_is_closed_and_delays_nobody(deploy, clients):
+    game = deploy(frames_per_second=1e6)
+    host = await clients.connect(game.url)
+    room = (await host.must("create_room", rules={"seats": 16, "lives": 9}))["room"]
+    await host.must("start_room", room=room)
+    tournament = (await host.expect("tournament_started"))["tournament"]
+    await host.must("resign", tournament=tournament)
+    assert (await host.expect("tournament_finished"))["seq"] > 500
+
+    deaf = await clients.session.ws_connect(f"{game.url}/v1/ws")
+    await deaf.send_json({"type": "hello"})
+    for _ in range(100):
+        await deaf.send_json(
+            {"type": "watch", "tournament": tournament, "after": {"seq": 0, "receipt": ""}}
+        )
+    async with asyncio.timeout(60):
+        while (
+            'closed_total{code="4008"}'
+            not in await (await clients.session.get(f"{game.gateway.ops_url}/metrics")).text()
+        ):
+            await host.must("ping")
+    async for _ in deaf:
+        pass
+    assert deaf.close_code == 4008
+
+
+async def test_too_many_frames_are_refused_and_a_flood_is_closed(strict, clients):
+    client = await guest_from(strict, clients, "192.0.2.1")
+    for number in range(100):
+        await client.send("ping", id=str(number))
+    await client.until(lambda frame: frame.get("id") == "99")
+    answers = client.frames[1:]
+    assert [frame["id"] for frame in answers] == [str(number) for number in range(100)]
+    assert {frame["type"] for frame in answers[:39]} == {"ok"}
+    assert {(e["code"], e["retry_after_ms"] > 0) for e in client.all("error")} == {
+        ("rate_limited", True)
+    }
+    for _ in range(1000):
+        await client.socket.ping()
+    assert await client.closed() == 4029
+
+
+async def test_guests_are_counted_by_the_address_that_a_trusted_proxy_saw(strict, clients):
+    async def status(forwarded):
+        headers = {"X-Forwarded-For": forwarded}
+        return (await clients.stranger(strict.url).http("POST", "/v1/players", headers=headers))[0]
+
+    assert [await status(f"198.51.100.{n}, 192.0.2.2") for n in range(6)] == [201] * 5 + [429]
+    assert await status("192.0.2.3") == 201
+
+
+async def test_guessing_room_codes_is_limited(strict, clients):
+    client = await guest_from(strict, clients, "192.0.2.4")
+    answers = await asyncio.gather(*(client.ask("play", room=f"AAAAA{n}") for n in range(12)))
+    assert [answer["code"] for answer in answers] == ["unknown_room"] * 10 + ["rate_limited"] * 2
+
+
+async def test_a_full_gateway_takes_no_more_sockets(strict, clients):
+    with pytest.raises(Exception, match="503"):
+        for _ in range(7):
+            await clients.stranger(strict.url).open()
+
+
+@pytest.mark.parametrize(
+    ("peer", "forwarded", "address"),
+    [
+        ("192.0.2.9", "198.51.100.1", "192.0.2.9"),
+        ("203.0.113.1", "198.51.100.1, 192.0.2.1:4711, 203.0.113.2", "192.0.2.1"),
+        ("203.0.113.1", "nonsense", "203.0.113.1"),
+        ("::ffff:203.0.113.1", "[2001:db8::7]:80", "2001:db8::/64"),
+    ],
+)
+def test_forwarded_addresses_are_believed_only_from_trusted_proxies(peer, forwarded, address):
+    assert limits.client_address(peer, forwarded, [ip_network("203.0.113.0/24")]) == address

@@ -1,0 +1,93 @@
+"""What `serve` says when it starts, and when it cannot."""
+
+import socket
+import subprocess
+
+import pytest
+
+from tests.support.deployment import COMMAND, environment, status_of
+from tests.support.redis import HOST, free_port
+from wordle_shared.errors import UserError
+from wordle_shared.settings import load_settings
+from wordle_tools.embedded import running_url
+from wordle_tools.serve.command import with_plain_switches
+
+
+def refusal(*args, **settings):
+    done = subprocess.run(
+        [*COMMAND, "serve", *args], env=environment(**settings), capture_output=True, text=True
+    )
+    [line] = done.stderr.splitlines()
+    assert (done.returncode, done.stdout) == (2, "")
+    return line
+
+
+def test_it_prints_an_address_that_is_ready_and_leaves_nothing_behind(tmp_path):
+    command = [*COMMAND, "serve", "--port", "0", "--bots", "false"]
+    with subprocess.Popen(
+        command, env=environment(data_dir=tmp_path), stdout=subprocess.PIPE
+    ) as server:
+        try:
+            assert status_of(server.stdout.readline().decode().split()[-1] + "readyz") == 200
+            assert running_url(tmp_path)
+        finally:
+            server.terminate()
+    assert (server.returncode, running_url(tmp_path)) == (0, None)
+
+
+def test_a_taken_port(tmp_path):
+    with socket.create_server((HOST, 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"Port {port} is taken" in refusal(port=port, data_dir=tmp_path)
+    assert running_url(tmp_path) is None
+
+
+def test_an_unreachable_redis_is_named_without_its_password():
+    line = refusal("match", redis_url=f"redis://:hunter2@{HOST}:{(port := free_port())}")
+    assert (str(port) in line, "hunter2" in line) == (True, False)
+
+
+def test_one_service_needs_a_redis():
+    assert "WORDLE_REDIS_URL" in refusal("lobby")
+
+
+def test_a_language_that_is_not_there(tmp_path):
+    assert "choose from en, nb" in refusal("--language=fr", data_dir=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("seats", "17"),
+        ("turn_seconds", "nan"),
+        ("turn_seconds", "0.04"),
+        ("bots", "perhaps"),
+        ("port", "http"),
+        ("trusted_proxies", "my-proxy"),
+        ("token_secret", "changeme"),
+        ("token_secret", "a" * 64),
+    ],
+)
+def test_a_bad_setting_is_named(name, value):
+    with pytest.raises(UserError, match=f"^WORDLE_{name.upper()} ") as caught:
+        load_settings(**{name: value})
+    assert (value in str(caught.value)) == (name != "token_secret")
+
+
+def test_a_flag_beats_its_variable(monkeypatch):
+    monkeypatch.setenv("WORDLE_SEATS", "4")
+    monkeypatch.setenv("WORDLE_TURN_SECONDS", "0.05")
+    rules = load_settings(seats="2", turn_seconds=None).rules
+    assert (rules["seats"], rules["turn_ms"]) == (2, 50)
+
+
+def test_a_switch_may_be_written_like_its_variable():
+    written = ["--bots", "False", "--guests=1", "--seats", "0", "--bots", "match"]
+    assert with_plain_switches(written) == [
+        "--no-bots",
+        "--guests",
+        "--seats",
+        "0",
+        "--bots",
+        "match",
+    ]
