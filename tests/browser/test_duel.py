@@ -6,6 +6,7 @@ import re
 from playwright.async_api import expect
 
 from tests.browser.visitor import MISSES, PHONE, in_turn_order
+from wordle_client import Client
 
 MARKUP = "<img src=x>&amp;"
 
@@ -165,3 +166,29 @@ async def test_the_intro_shows_the_bye_and_who_is_out_can_watch_on(serve, visit)
     await leaver.sees("−48", ".result")
     await leaver.press("Watch on")
     await leaver.sees("The final")
+
+
+async def test_between_rounds_the_other_duels_are_live_in_colours(serve, visit):
+    server = serve(seats=4, lives=2)
+    visitor = await visit(server.url, reduced_motion="no-preference", **PHONE)
+    await visitor.press("Play")
+    await visitor.on("lobby")
+    async with Client(server.url) as a, Client(server.url) as b, Client(server.url) as c:
+        for rival in (a, b, c):
+            await rival.play()
+        for rival in (a, b, c):
+            await rival.until(lambda r=rival: r.tournament and r.tournament.duel)
+            await rival.until(lambda r=rival: r.tournament.duel.next)
+        ids = {rival.player.id for rival in (a, b, c)}
+        opponent, *others = sorted((a, b, c), key=lambda r: r.tournament.opponent in ids)
+        if opponent.turn:
+            await opponent.guess("stare")
+        await opponent.close()
+        await visitor.sees("Away", ".stage .versus")
+        await visitor.has_turn()
+        await visitor.type("crane\n")
+        await visitor.on("watch")
+        await visitor.sees("You solved it!The word was crane", ".lead")
+        await next(rival for rival in others if rival.turn).guess("brown")
+        await expect(visitor(".mini:first-child .played")).to_have_count(1)
+        assert await visitor.board(".mini:first-child") == [("", "-G--Y")]

@@ -3,6 +3,7 @@
 from playwright.async_api import expect
 
 from tests.browser.visitor import PHONE, in_turn_order
+from wordle_client import Client
 
 
 async def test_a_room_by_link_with_a_kick_a_skip_and_a_rematch(serve, visit):
@@ -66,3 +67,13 @@ async def test_settings_last_and_a_forgotten_guest_starts_anew(serve, visit):
     await visitor.press("Spill")
     await visitor.press("Avbryt")
     await visitor.on("home")
+
+    # A token in the address signs in one tab, and leaves the browser's guest alone.
+    guest = await visitor(".profile .name").inner_text()
+    async with Client(server.url) as member:
+        await member.rename("Member")
+    tab = await visit(f"{server.url}/#token={member.token}", context=visitor.page.context)
+    await tab.sees("Member", ".profile")
+    await expect(tab.page).to_have_url(f"{server.url}/")
+    await visitor.page.reload()
+    await visitor.sees(guest, ".profile")

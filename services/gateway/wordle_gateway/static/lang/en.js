@@ -191,7 +191,7 @@ export default {
 	banned: "You are banned from this server.",
 	rate_limited: "Too fast. Try again in a moment.",
 	unreachable: "The server does not answer.",
-	bad_log: "That is not a tournament’s log.",
+	bad_log: "That is not a tournament’s log, or it is damaged.",
 	newer_log: "This page does not know that log’s format.",
 	log_too_large: "That file is too large to be a log.",
 };

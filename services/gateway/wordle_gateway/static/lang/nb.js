@@ -183,7 +183,7 @@ const texts = {
 	banned: "Du er utestengt fra denne serveren.",
 	rate_limited: "For fort. Prøv igjen om litt.",
 	unreachable: "Serveren svarer ikke.",
-	bad_log: "Dette er ikke en turneringslogg.",
+	bad_log: "Dette er ikke en turneringslogg, eller den er skadet.",
 	newer_log: "Siden kjenner ikke formatet til denne loggen.",
 	log_too_large: "Filen er for stor til å være en logg.",
 };

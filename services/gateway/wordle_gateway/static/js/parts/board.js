@@ -75,12 +75,12 @@ export function outcome(scene, duel) {
 /** A duel at a glance. @param {Scene} scene @param {Duel} duel */
 export function duelCard(scene, duel, live = true) {
 	const { next } = duel;
-	const turn = next && t("theirTurn", { name: nameOf(scene, next.player) });
+	const turn = next && t("turnOf", { n: next.turn, all: 2 * scene.state.rules.turns });
 	return h(
 		".card.mini",
 		{ key: duel.duel },
 		versus(scene, duel),
 		board(scene, duel),
-		duel.outcome ? outcome(scene, duel) : h("p.outcome", turn, next && live && ` · ${secondsTo(next.deadline)}`),
+		duel.outcome ? outcome(scene, duel) : h("p.outcome", turn, next && live && ` · ${secondsTo(next.deadline)} s`),
 	);
 }

@@ -3,22 +3,23 @@ import { nameOf } from "../narration.js";
 import { ordinal, signed, t } from "../text.js";
 import { card, icon } from "./controls.js";
 
-/** @param {string} id @param {string} name */
-export function avatar(id, name, bot = false) {
-	const hue = [...id].reduce((sum, char) => (sum * 31 + char.charCodeAt(0)) % 360, 0);
+/** Golden-angle steps keep the colours of one tournament's seats apart. @param {number} seat @param {string} name */
+export function avatar(seat, name, bot = false) {
+	const hue = 250 + seat * 137.5;
 	const initials = (name.match(/(?<!\S)[\p{L}\p{N}]/gu) ?? [[...name][0]]).slice(0, 2).join("");
 	return h("span.avatar", { "aria-hidden": "true", vars: { hue } }, bot ? icon("bot") : initials);
 }
 
 /** @param {Scene} scene @param {string} id */
-const seatOf = (scene, id) => scene.state.players.find((player) => player.id === id);
-
-/** @param {Scene} scene @param {string} id */
-export const avatarOf = (scene, id) => avatar(id, nameOf(scene, id), seatOf(scene, id)?.bot);
+export function avatarOf(scene, id) {
+	const { players } = scene.state;
+	const seat = players.findIndex((player) => player.id === id);
+	return avatar(seat, nameOf(scene, id), players[seat]?.bot);
+}
 
 /** @param {Scene} scene @param {string} id */
 function lives(scene, id) {
-	const n = seatOf(scene, id)?.lives ?? 0;
+	const n = scene.state.players.find((player) => player.id === id)?.lives ?? 0;
 	const all = scene.state.rules.lives;
 	const hearts = all > 5 ? [icon("heart"), n] : times(all, (i) => icon("heart", i < n ? "" : "lost"));
 	return h("span.lives", { role: "img", "aria-label": t("lives", { n }) }, hearts);

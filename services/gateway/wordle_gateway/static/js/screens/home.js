@@ -43,7 +43,7 @@ function demo() {
 		h(
 			".row",
 			{ class: i % 2 > 0 && "right", vars: { row: i } },
-			h(".mark", avatar("\xfa\x14"[i % 2], "AB"[i % 2])),
+			h(".mark", avatar(i % 2, "AB"[i % 2])),
 			tiles(colorsOf(secret, word), word),
 		),
 	);
@@ -71,20 +71,20 @@ export function homeScreen() {
 			h(
 				"button.card.profile",
 				{ onclick: () => openDialog(settingsDialog) },
-				avatar(id, nickname),
+				avatar(0, nickname),
 				h("span.who", h("bdi.name", nickname), h("small", t("changeName"))),
 				h("span.stat", h("b", rating), h("small", t("rating"))),
 				h("span.stat", h("b", me?.rank ? `#${me.rank}` : "–"), h("small", t("rank"))),
 			),
 		),
 	);
-	const leaderLines = leaders?.items.map((leader) => {
+	const leaderLines = leaders?.items.map((leader, i) => {
 		const name = leader.id === id ? nickname : leader.nickname;
 		return h(
 			"li.line",
 			{ class: leader.id === id && "mine" },
 			h("b.rank", leader.rank),
-			avatar(leader.id, name),
+			avatar(leader.id === id ? 0 : i + 1, name),
 			h("bdi.name", name),
 			h("b", leader.rating),
 		);

@@ -20,7 +20,7 @@ export function lobbyScreen({ players, seats, starts_at, room, host, rules, bots
 		return h(
 			"li.seat",
 			{ key: id, class: id === me && "mine" },
-			avatar(id, nickname),
+			avatar(i, nickname),
 			h(
 				".who",
 				h("bdi.name", nickname),

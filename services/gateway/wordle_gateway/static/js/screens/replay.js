@@ -55,8 +55,9 @@ export function leaveReplay() {
 /** @param {string} id */
 async function load(id) {
 	try {
-		const { names, state } = await client.getSnapshot(id);
-		if (state.status === "finished") return { replay: prepare(await client.getLogText(id), names, id) };
+		// The snapshot is only for the nicknames, which no log holds.
+		const { names, state } = (await client.getSnapshot(id).catch(() => null)) ?? {};
+		if (!state || state.status === "finished") return { replay: prepare(await client.getLogText(id), names, id) };
 		return {
 			instead: () =>
 				messageScreen(t("still_running"), h("a.button.primary", { href: link({ watch: id }) }, t("watch"))),

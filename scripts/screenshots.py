@@ -1,0 +1,171 @@
+"""Plays a real tournament and saves every screen: phone and desktop, light and dark.
+
+Run from the project's root: python -m scripts.screenshots OUT [--language nb]
+"""
+
+import argparse
+import asyncio
+import random
+import tempfile
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+from playwright.async_api import Page, async_playwright
+
+from tests.browser.chromium import launch
+from tests.support.deployment import Deployment
+from wordle_client import Board, Client, colors_of
+from wordle_client.models import Duel, Row
+
+SIZES = {"phone": (360, 640), "desktop": (1280, 800)}
+
+
+def duel_of(client: Client) -> Duel:
+    assert client.tournament and client.tournament.duel
+    return client.tournament.duel
+
+
+def agreement(word: str, rows: Sequence[Row]) -> int:
+    """How many tiles would have their colours if `word` were the secret."""
+    pairs = (
+        zip(colors_of(word, r.word), r.colors, strict=True) for r in rows if r.word and r.colors
+    )
+    return sum(a == b for pair in pairs for a, b in pair)
+
+
+class Cast:
+    """Plays every seat, and holds each board at `rows` so that it can be photographed."""
+
+    def __init__(self, words: list[str], hero: Client) -> None:
+        self.words = words
+        self.hero = hero
+        self.rows = self.hero_rows = 3
+
+    def near_miss(self, board: Board) -> str:
+        """A word that suits the board fairly well, but cannot be the secret if it has a clue."""
+        used = {*board.candidates, *(row.word for row in board.rows)}
+        words = [word for word in self.words if len(word) == board.length]
+        misses = [word for word in words if word not in used] or words
+        return max(
+            random.sample(misses, min(150, len(misses))), key=lambda w: agreement(w, board.rows)
+        )
+
+    async def play(self, client: Client) -> None:
+        async def bot(board: Board) -> str:
+            heros = self.hero.player.id in duel_of(client).players
+            while len(board.rows) >= (self.hero_rows if heros else self.rows + board.duel % 2):
+                await asyncio.sleep(0.05)
+            if len(board.rows) < 4 or (heros and client is not self.hero):
+                return self.near_miss(board)
+            return board.candidates[0]
+
+        await client.play_tournament(bot)
+
+
+class Camera:
+    def __init__(self, page: Page, folder: Path) -> None:
+        self.page = page
+        self.folder = folder
+
+    async def shoot(self, name: str, selector: str) -> None:
+        await self.page.wait_for_selector(selector, timeout=180_000)
+        for theme in ("light", "dark"):
+            await self.page.emulate_media(color_scheme=theme)
+            await self.page.wait_for_selector(f"[data-theme={theme}]")
+            for size, (width, height) in SIZES.items():
+                await self.page.set_viewport_size({"width": width, "height": height})
+                await self.page.screenshot(path=self.folder / f"{name}-{size}-{theme}.png")
+
+    async def dialog(self, name: str, opener: str) -> None:
+        await self.page.click(opener)
+        await self.shoot(name, "dialog[open]")
+        await self.page.keyboard.press("Escape")
+
+
+async def tournament(camera: Camera, cast: Cast, rivals: list[Client]) -> None:
+    page, hero = camera.page, cast.hero
+    for rival in rivals[:4]:
+        await rival.play()
+    await page.click(".button.big")
+    await camera.shoot("lobby", ".seat.mine")
+    await hero.until(lambda: hero.seated)
+    playing = asyncio.gather(*map(cast.play, [hero, *rivals]))
+    await camera.shoot("intro", ".pair.mine")
+
+    await hero.until(lambda: len(duel_of(hero).rows) == cast.hero_rows)
+    if hero.turn:
+        cast.hero_rows += 1
+        await hero.until(lambda: len(duel_of(hero).rows) == cast.hero_rows)
+    opponent = next(rival for rival in rivals if rival.player.id in duel_of(hero).players)
+    await opponent.until(lambda: opponent.turn)
+    opponent.typing(3)
+    await camera.shoot("waiting", ".typed.blind")
+    cast.hero_rows += 1
+    await page.wait_for_selector(".my-turn")
+    played = duel_of(hero)
+    words = (word for word in cast.words if len(word) == played.length)
+    word = max(words, key=lambda word: agreement(word, played.rows))
+    await page.keyboard.type(word[:3])
+    await camera.shoot("duel", ".draft .typed")
+    await page.keyboard.type("xqz\n")
+    await camera.shoot("refused", ".turn.refused")
+    cast.hero_rows = 99
+    await camera.shoot("verdict", ".verdict")
+    await camera.shoot("between", "[data-screen=watch]")
+    cast.rows = 99
+    await playing
+    await camera.shoot("result", ".result a")
+
+
+async def photograph(url: str, folder: Path, language: str) -> None:
+    async with async_playwright() as playwright, AsyncExitStack() as stack:
+        rivals = [await stack.enter_async_context(Client(url, language=language)) for _ in range(7)]
+        hero = await stack.enter_async_context(Client(url, language=language))
+        browser = await launch(playwright)
+        page = await browser.new_page(locale=language, reduced_motion="reduce")
+        await page.goto(f"{url}/#token={hero.token}")
+        camera = Camera(page, folder)
+        (info,) = (found for found in await hero.get_languages() if found.code == language)
+        cast = Cast(list((await hero.get_word_list(info.word_list)).secrets), hero)
+
+        await tournament(camera, cast, rivals)
+        await page.click(".result a")
+        await page.click(".chip")
+        await camera.shoot("replay", ".timeline")
+
+        cast.rows = 3
+        rivals.append(await stack.enter_async_context(Client(url, language=language)))
+        second = asyncio.gather(*map(cast.play, rivals))
+        await rivals[-1].until(lambda: rivals[-1].tournament and rivals[-1].tournament.duel)
+        await page.click("a.brand")
+        await camera.shoot("home", ".live")
+        await camera.dialog("settings", ".profile")
+        await camera.dialog("help", ".actions > :last-child")
+        await camera.dialog("new-room", ".actions > :first-child")
+        await page.click(".live")
+        await camera.shoot("watch", ".mini .played")
+        await page.click("a.brand")
+        await page.click(".actions > :first-child")
+        await page.click("dialog .primary")
+        await camera.shoot("room", ".invite")
+        second.cancel()
+        await asyncio.gather(second, return_exceptions=True)
+        await browser.close()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, metavar="OUT")
+    parser.add_argument("--language", default="en")
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        Deployment(scratch, intro_seconds=6) as server,  # type: ignore[no-untyped-call]
+    ):
+        asyncio.run(asyncio.wait_for(photograph(server.url, options.folder, options.language), 300))
+
+
+if __name__ == "__main__":
+    main()
