@@ -21,6 +21,10 @@ class Proxy:
         self.port = None
         #: How many bytes were thrown away so far: something to wait for.
         self.dropped = 0
+        #: Whether the bytes that the last `marker` named have come by.
+        self.tripped = False
+        self._trap = None
+        self._holding = False
         self._refusing = False
         self._dropping = set()
         self._delay = 0.0
@@ -40,15 +44,16 @@ class Proxy:
 
     def start(self):
         self._loop = asyncio.new_event_loop()
-        self._server = self._loop.run_until_complete(asyncio.start_server(self._serve, HOST, 0))
-        self.port = self._server.sockets[0].getsockname()[1]
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
+        listening = asyncio.start_server(self._serve, HOST, 0)
+        self._server = asyncio.run_coroutine_threadsafe(listening, self._loop).result()
+        self.port = self._server.sockets[0].getsockname()[1]
         return self
 
     def stop(self):
         async def finish():
-            self._refusing = True
+            self._refusing, self._holding = True, False
             self._server.close()
             while others := asyncio.all_tasks() - {asyncio.current_task()}:
                 self._abort(self._links)
@@ -71,9 +76,23 @@ class Proxy:
         """Swallow all bytes, both ways, and keep the connections open."""
         self._apply(_dropping={"requests", "replies"})
 
-    def drop_replies(self):
-        """The server gets everything, and the client hears nothing."""
-        self._apply(_dropping={"replies"})
+    def drop_replies(self, marker=None):
+        """The server gets everything, and the client hears nothing.
+
+        With a `marker`, from the first request that holds those bytes.
+        """
+        if marker is None:
+            self._apply(_dropping={"replies"})
+        else:
+            self._apply(tripped=False, _trap=("requests", marker, {"_dropping": {"replies"}}))
+
+    def hold(self, marker):
+        """Keep back all requests from the first that holds `marker`. `heal` delivers them."""
+        self._apply(tripped=False, _trap=("requests", marker, {"_holding": True}))
+
+    def swallow(self, marker):
+        """Lose the server's next write that holds `marker`, and leave the connection sound."""
+        self._apply(tripped=False, _trap=("replies", marker, None))
 
     def delay(self, seconds):
         """Hold all bytes for this long, each way."""
@@ -81,7 +100,14 @@ class Proxy:
 
     def heal(self):
         """End all faults. Connections that lost bytes are broken, since TCP never has holes."""
-        self._apply(cut=self._damaged, _refusing=False, _dropping=set(), _delay=0.0)
+        self._apply(
+            cut=self._damaged,
+            _refusing=False,
+            _dropping=set(),
+            _delay=0.0,
+            _holding=False,
+            _trap=None,
+        )
 
     def _apply(self, cut=(), **faults):
         async def apply():
@@ -119,6 +145,8 @@ class Proxy:
                 due, data = item
                 while (left := due - self._loop.time()) > 0 and not writer.is_closing():
                     await asyncio.sleep(min(left, 0.05))
+                while direction == "requests" and self._holding:
+                    await asyncio.sleep(0.01)
                 if not writer.is_closing():
                     with contextlib.suppress(OSError):
                         writer.write(data)
@@ -127,7 +155,9 @@ class Proxy:
         delivering = asyncio.create_task(deliver())
         with contextlib.suppress(OSError):
             while data := await reader.read(65536):
-                if direction in self._dropping:
+                if self._springs_trap(direction, data):
+                    self.dropped += len(data)
+                elif direction in self._dropping:
                     self.dropped += len(data)
                     self._damaged.add(link)
                 else:
@@ -135,3 +165,11 @@ class Proxy:
         await held.put(None)
         await delivering
         writer.close()
+
+    def _springs_trap(self, direction, data):
+        """Start the fault that waits for these bytes, if any. True if they are to be lost."""
+        if not self._trap or self._trap[0] != direction or self._trap[1] not in data:
+            return False
+        faults = self._trap[2]
+        vars(self).update(faults or {}, _trap=None, tripped=True)
+        return faults is None
