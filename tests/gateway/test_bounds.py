@@ -120,12 +120,9 @@ async def test_a_watcher_that_stops_reading_is_closed_and_delays_nobody(deploy, 
         await deaf.send_json(
             {"type": "watch", "tournament": tournament, "after": {"seq": 0, "receipt": ""}}
         )
-    async with asyncio.timeout(60):
-        while (
-            'closed_total{code="4008"}'
-            not in await (await clients.session.get(f"{game.gateway.ops_url}/metrics")).text()
-        ):
-            await host.must("ping")
+    metrics = f"{game.gateway.ops_url}/metrics"
+    while 'closed_total{code="4008"} 1' not in await (await clients.session.get(metrics)).text():
+        await host.must("ping")
     async for _ in deaf:
         pass
     assert deaf.close_code == 4008
