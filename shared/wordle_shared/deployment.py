@@ -22,6 +22,10 @@ if tonumber(redis.call('HGET', KEYS[1], 'partitions') or '0') < tonumber(ARGV[2]
 end
 """)
 
+_NOTE_ARCHIVE = Script("""#!lua flags=allow-oom
+redis.call('HSET', KEYS[1], 'archive', ARGV[1])
+""")
+
 _READ = Script(f"""#!lua flags=no-writes
 {NOW_LUA}
 local reply = {{now, tonumber(redis.call('HGET', KEYS[1], 'partitions') or '0')}}
@@ -41,14 +45,19 @@ class Deployment:
     workers: dict[ServiceName, int]
 
 
+def require_readable(version: bytes, holder: str) -> None:
+    if not version.isdigit() or int(version[:20]) > STORAGE_VERSION:
+        raise UserError(
+            f"{holder} holds storage version {ascii(version[:20])[2:-1]}, and this release reads "
+            f"up to {STORAGE_VERSION}. Run the release that wrote it, or a later one."
+        )
+
+
 async def join_deployment(store: Store, partitions: int) -> None:
     """Set an empty Redis up, or check a used one. The number of partitions only ever grows."""
     version, present = await store.call("HMGET", keys.DEPLOYMENT, "storage_version", "partitions")
-    if version is not None and int(version) > STORAGE_VERSION:
-        raise UserError(
-            f"This Redis holds storage version {int(version)}, and this release reads up to "
-            f"{STORAGE_VERSION}. Run the release that wrote it, or a later one."
-        )
+    if version is not None:
+        require_readable(version, "This Redis")
     # No write where none is needed, so that a process can start on a full Redis.
     if version is None or int(present or 0) < partitions:
         await store.script(_JOIN, [keys.DEPLOYMENT], [STORAGE_VERSION, partitions], durable=True)
@@ -59,6 +68,16 @@ async def read_deployment(store: Store) -> Deployment:
         _READ, [keys.DEPLOYMENT, *map(keys.workers, SERVICES)], []
     )
     return Deployment(now, partitions, dict(zip(SERVICES, workers, strict=True)))
+
+
+async def archive_in_use(store: Store) -> str | None:
+    """Where logs last went when they left Redis. None if none ever has."""
+    url: bytes | None = await store.call("HGET", keys.DEPLOYMENT, "archive")
+    return url.decode(errors="surrogateescape") if url else None
+
+
+async def note_archive_in_use(store: Store, url: str) -> None:
+    await store.script(_NOTE_ARCHIVE, [keys.DEPLOYMENT], [url.encode(errors="surrogateescape")])
 
 
 async def shared_token_secret(store: Store, proposal: str) -> str:

@@ -50,7 +50,9 @@ LOBBY = Partition("lobby")
 RATING = Partition("rating")
 
 DEPLOYMENT = f"{_HUB}:deployment"
-"""Hash: the storage version, the number of match partitions and the token secret."""
+"""Hash: the storage version, the number of match partitions, the token secret, the archive."""
+WORD_LISTS = f"{_HUB}:word-lists"
+"""Hash: each word list in Redis, with when the lobby stopped offering it, or 0."""
 ROLL_CALL = f"{_HUB}:roll-call"
 """Channel: a match partition asks whether any gateway is up."""
 LOBBIES = f"{LOBBY.prefix}:lobbies"
@@ -63,6 +65,8 @@ SEATS_VERSION = f"{LOBBY.prefix}:version"
 """Counter of the lobby's events, to order its notices against a read of the seats."""
 LEDGER = f"{RATING.prefix}:ledger"
 """Stream: every ledger line, as entry `<number>-0`. It is never trimmed."""
+LEDGER_LINES = f"{RATING.prefix}:lines"
+"""Counter: the last line's number, so that none is used twice if lines are lost or restated."""
 LEADERBOARD = f"{RATING.prefix}:leaderboard"
 """Sorted set: players by rating."""
 
@@ -105,8 +109,18 @@ def listed(partition: Partition) -> str:
 
 
 def finished(partition: Partition) -> str:
-    """Sorted set: finished tournaments whose logs are in Redis, by when they finished."""
+    """Sorted set: finished tournaments that are not yet archived, by when they finished."""
     return f"{partition.prefix}:finished"
+
+
+def archived(partition: Partition) -> str:
+    """Sorted set: tournaments whose logs are both here and in the archive, by since when."""
+    return f"{partition.prefix}:archived"
+
+
+def departed(partition: Partition) -> str:
+    """Sorted set: tournaments whose logs have just left Redis, and that must not start again."""
+    return f"{partition.prefix}:departed"
 
 
 def log(tournament: str) -> str:

@@ -1,10 +1,13 @@
-"""Reading tournaments' logs and word lists from where they are kept."""
+"""Reading tournaments' logs and word lists from where they are kept: Redis, then the archive."""
 
+import asyncio
 from typing import Any
 
 import orjson
 
 from wordle_shared import keys
+from wordle_shared.archive import MARKER, Archive, ArchiveError
+from wordle_shared.deployment import archive_in_use
 from wordle_shared.game.events import Event
 from wordle_shared.store import Store
 
@@ -14,15 +17,53 @@ def parse(lines: list[bytes]) -> list[Event]:
 
 
 class Logs:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, archive: Archive | None = None) -> None:
         self._store = store
+        self.archive = archive
 
     async def lines(self, tournament: str, first: int = 1) -> list[bytes]:
         """The events from seq `first` on, as stored. Empty if there is no such tournament."""
+        lines = await self.in_redis(tournament, first)
+        if lines or self.archive is None or await self._is_live(tournament):
+            return lines
+        lines = await self.archive.lines(tournament)
+        if not lines:
+            await self.require_archive()
+        return lines[max(first - 1, 0) :]
+
+    async def in_redis(self, tournament: str, first: int = 1) -> list[bytes]:
+        """Never waits for the archive."""
         entries: list[Any] = await self._store.call("XRANGE", keys.log(tournament), first, "+")
         return [fields[1] for _, fields in entries]
+
+    async def has_left(self, tournament: str) -> bool:
+        """Whether its log has left Redis. Known for as long as its start could be repeated."""
+        departed = keys.departed(keys.match_of(tournament))
+        return await self._store.call("ZSCORE", departed, tournament) is not None
 
     async def word_list(self, digest: str) -> bytes | None:
         """Its canonical JSON."""
         stored: bytes | None = await self._store.call("GET", keys.word_list(digest))
+        if stored is None and self.archive is not None:
+            stored = await self.archive.word_list(digest)
+            if stored is None:
+                await self.require_archive()
         return stored
+
+    async def require_archive(self) -> None:
+        """Raise if logs have left Redis, and this is not a place that they could have gone to."""
+        archive = self.archive
+        if archive and not await archive.is_marked() and await archive_in_use(self._store):
+            raise ArchiveError(
+                f"The archive at {archive.url} has no file {MARKER}, though logs have been "
+                "archived: check that it is mounted, and the right one"
+            )
+
+    async def _is_live(self, tournament: str) -> bool:
+        """Whether Redis has the last word: the log is there, or is yet to begin."""
+        exists, seated, left = await asyncio.gather(
+            self._store.call("EXISTS", keys.log(tournament)),
+            self._store.call("HEXISTS", keys.TABLES, tournament),
+            self.has_left(tournament),
+        )
+        return bool(exists or (seated and not left))

@@ -15,6 +15,8 @@ COMMANDS = {
     "watch": "wordle_tools.terminal.watch:watch",
     "verify": "wordle_tools.audit.verify_command:verify",
     "replay": "wordle_tools.audit.replay_command:replay",
+    "export": "wordle_tools.admin.export:export",
+    "admin": "wordle_tools.admin.commands:admin",
 }
 
 

@@ -7,7 +7,7 @@ from wordle_lobby.policy import Policy
 from wordle_lobby.records import Records
 from wordle_lobby.seating import Event, Joined, Left, Lobby, Seating, Started
 from wordle_lobby.usher import Usher
-from wordle_shared import keys
+from wordle_shared import keys, stored_lists
 from wordle_shared.messages import Message
 from wordle_shared.runtime.commit import Commit
 from wordle_shared.runtime.service import Batch, Input, Service
@@ -40,10 +40,8 @@ class Lobbies(Service):
         """When a gateway last vouched for each waiting player. A rebuild starts it afresh."""
 
     async def recover(self, now: int) -> None:
-        for language in self._policy.languages.values():
-            key = keys.word_list(language.words.hash)
-            if not await self._store.call("EXISTS", key):
-                await self._store.call("SET", key, language.words.to_json())
+        lists = [language.words for language in self._policy.languages.values()]
+        await stored_lists.offer(self._store, lists, now)
         await self._records.load(self._store)
         for lobby in self.seating.lobbies.values():
             self._seen.update(dict.fromkeys(lobby.players, now))

@@ -42,6 +42,7 @@ class Facts(NamedTuple):
     words: WordList
     records: list[Record]
     earlier: list[bytes]
+    has_left: bool
 
 
 class Match(Service):
@@ -70,7 +71,7 @@ class Match(Service):
 
     async def _replay(self, tournament: str) -> None:
         try:
-            state = fold(parse(await self._logs.lines(tournament)))
+            state = fold(parse(await self._logs.in_redis(tournament)))
             # Held before the words are, so that it can be aborted properly if they are gone.
             self.referees[tournament] = Referee(state, WordList.of(["none"], []))
             self.referees[tournament].words = await self._word_lists.get(state.word_list)
@@ -90,7 +91,9 @@ class Match(Service):
             *await asyncio.gather(
                 self._word_lists.get(start["word_list"]),
                 asyncio.gather(*(record_of(self._store, player) for player in start["players"])),
-                self._logs.lines(start["tournament"]),
+                # Not the archive: no start may wait for it.
+                self._logs.in_redis(start["tournament"]),
+                self._logs.has_left(start["tournament"]),
             )
         )
 
@@ -158,11 +161,11 @@ class Match(Service):
         tournament = start["tournament"]
         if partition_of(tournament) != self._partition.number:
             raise ValueError("a start for another partition")
-        words, records, earlier = self._facts[tournament]
+        words, records, earlier, has_left = self._facts[tournament]
         if tournament in self.referees:
             self._refuse_restart(start, self.referees[tournament].tournament, commit)
-        elif earlier:
-            self._refuse_restart(start, fold(parse(earlier)), commit)
+        elif earlier or has_left:
+            self._refuse_restart(start, fold(parse(earlier)) if earlier else None, commit)
         else:
             players, levels = entrants_of(start, records, self._rng)
             referee = Referee.start(start, players, levels, words, self._rng.randbytes(32), now)
@@ -170,13 +173,15 @@ class Match(Service):
             self._touched[tournament] = ""
             run_clocks(referee, now, now)
 
-    def _refuse_restart(self, start: Start, state: Tournament, commit: Commit) -> None:
+    def _refuse_restart(self, start: Start, state: Tournament | None, commit: Commit) -> None:
         """A lobby that lost its last commits starts a tournament again, maybe with others."""
-        playing = [] if state.finished else [player.id for player in state.still_in()]
+        playing = [player.id for player in state.still_in()] if state and not state.finished else []
         if extra := [player for player in start["players"] if player not in playing]:
             commit.send(
                 keys.results(self._partition),
-                Released(type="released", tournament=state.id, started=False, players=extra),
+                Released(
+                    type="released", tournament=start["tournament"], started=False, players=extra
+                ),
             )
 
     def contain(self, item: Input, now: int, commit: Commit) -> None:

@@ -13,6 +13,7 @@ from typing import cast
 import orjson
 import structlog
 
+from wordle_rating.restating import Restate, read_fingerprint
 from wordle_shared import keys
 from wordle_shared.ledger import Record, record_of
 from wordle_shared.messages import Message, Placed, ResultNotice
@@ -54,17 +55,26 @@ class Rating(Service):
         self.sources = [keys.results(keys.match(number)) for number in range(partitions)]
         self.outputs = {}
         self._store = store
-        self._lines = 0
+        self._lines = self._saved_lines = 0
         self._accounts: dict[str, Account] = {}
+        self._fingerprints: dict[str, tuple[list[str | None], bool]] = {}
+        """Of the players to be restated in this batch, until they get a line."""
 
     async def recover(self, now: int) -> None:
         last = await self._store.call("XREVRANGE", keys.LEDGER, "+", "-", "COUNT", 1)
-        self._lines = int(last[0][0].split(b"-")[0]) if last else 0
+        self._saved_lines = int(await self._store.call("GET", keys.LEDGER_LINES) or 0)
+        self._lines = max(self._saved_lines, int(last[0][0].split(b"-")[0]) if last else 0)
 
     def prepare(self, item: Input) -> Awaitable[None] | None:
         if item.message.get("type") == "placed" and item.message.get("rated"):
             return self._fetch(cast(Placed, item.message))
+        if item.message.get("type") == "restate":
+            return self._fetch_fingerprint(cast(Restate, item.message))
         return None
+
+    async def _fetch_fingerprint(self, restate: Restate) -> None:
+        player = restate["player"]
+        self._fingerprints[player] = await read_fingerprint(self._store, player)
 
     async def _fetch(self, placed: Placed) -> None:
         player, tournament = placed["player"], placed["tournament"]
@@ -85,6 +95,10 @@ class Rating(Service):
         elif kind == "erase":
             # A commit that was under way at the erasure may have put the player back.
             commit.write("ZREM", keys.LEADERBOARD, item.message["player"])
+        elif kind == "restate":
+            self._restate(cast(Restate, item.message), commit)
+        elif kind == "strike":
+            self._remove(item.message["remove"], commit)
         elif kind != "released":
             raise ValueError(f"unknown input type {kind!r}")
         return None
@@ -96,10 +110,9 @@ class Rating(Service):
         if line is None:
             return
         account.evolve(line)
-        self._lines += 1
+        self._fingerprints.pop(player, None)
+        self._append(player, line, commit)
         rating, played = account.record
-        commit.write("XADD", keys.LEDGER, self._lines, "player", player, "line", orjson.dumps(line))
-        commit.write("ZADD", keys.history(player), self._lines, line["tournament"])
         commit.write("HSET", keys.player(player), "rating", rating, "played", played)
         if not account.erased:
             commit.write("ZADD", keys.LEADERBOARD, rating, player)
@@ -107,8 +120,48 @@ class Rating(Service):
         commit.tell(keys.player(player), orjson.dumps(notice))
         log.info("result_rated", tournament=line["tournament"], player=player, delta=line["delta"])
 
+    def _restate(self, restate: Restate, commit: Commit) -> None:
+        player, rating = restate["player"], restate["rating"]
+        seen, named = self._fingerprints.pop(player, (None, False))
+        if seen != restate["seen"]:
+            return
+        self._remove(restate["remove"], commit)
+        commit.write("DEL", keys.history(player))
+        for number, tournament in restate["keep"]:
+            self._lines = max(self._lines, number)
+            commit.write("ZADD", keys.history(player), number, tournament)
+        for line in restate["add"]:
+            self._append(player, line, commit)
+        counted = {t for _, t in restate["keep"]} | {line["tournament"] for line in restate["add"]}
+        if counted:
+            commit.write("HSET", keys.player(player), "rating", rating, "played", len(counted))
+        else:
+            commit.write("HDEL", keys.player(player), "rating", "played")
+        if counted and named:
+            commit.write("ZADD", keys.LEADERBOARD, rating, player)
+        else:
+            commit.write("ZREM", keys.LEADERBOARD, player)
+        self._accounts[player] = Account(Record(rating, len(counted)), not named, counted)
+        log.warning("ratings_restated", player=player, rating=rating, played=len(counted))
+
+    def _append(self, player: str, line: LedgerLine, commit: Commit) -> None:
+        self._lines += 1
+        commit.write("XADD", keys.LEDGER, self._lines, "player", player, "line", orjson.dumps(line))
+        commit.write("ZADD", keys.history(player), self._lines, line["tournament"])
+
+    def _remove(self, entries: list[str], commit: Commit) -> None:
+        for entry in entries:
+            # Redis takes no id at or below one that the stream has had.
+            number, _ = map(int, entry.split("-"))
+            self._lines = max(self._lines, number)
+            commit.write("XDEL", keys.LEDGER, entry)
+
     def conclude(self, commit: Commit) -> None:
+        if self._lines != self._saved_lines:
+            self._saved_lines = self._lines
+            commit.write("SET", keys.LEDGER_LINES, self._lines)
         self._accounts.clear()
+        self._fingerprints.clear()
 
 
 def rating_worker(store: Store, rng: Random) -> Worker:

@@ -22,6 +22,8 @@ from wordle_tools.embedded.process import ping, spawn, stop
 
 log = structlog.get_logger()
 
+AOF_FOLDER = "appendonlydir"
+
 _SETTINGS = {
     "port": "0",
     "unixsocketperm": "700",
@@ -41,16 +43,10 @@ _SILENCE_SECONDS = 30
 @contextlib.contextmanager
 def embedded_redis(data_dir: Path) -> Iterator[str]:
     """Run a server on the data in `data_dir`/redis, and yield its URL once that is loaded."""
-    folder = _folder(data_dir)
-    socket = _socket(folder)
     with contextlib.ExitStack() as stack:
         try:
-            _make_private(folder)
-            if not _try_lock(stack.enter_context((folder / "serve.lock").open("ab"))):
-                raise UserError(
-                    f"Another wordle-tournament is using {data_dir}. "
-                    "Stop it, or set another WORDLE_DATA_DIR."
-                )
+            folder = stack.enter_context(claim(data_dir))
+            socket = _socket(folder)
             keeper = _Keeper(find_server(), folder, socket)
             stack.callback(keeper.close)
             keeper.start()
@@ -59,12 +55,30 @@ def embedded_redis(data_dir: Path) -> Iterator[str]:
         yield _url(socket)
 
 
+@contextlib.contextmanager
+def claim(data_dir: Path) -> Iterator[Path]:
+    """The server's folder, for this process alone."""
+    folder = redis_folder(data_dir)
+    _make_private(folder)
+    with (folder / "serve.lock").open("ab") as lock:
+        if not _try_lock(lock):
+            raise UserError(
+                f"Another wordle-tournament is using {data_dir}. "
+                "Stop it, or set another WORDLE_DATA_DIR."
+            )
+        yield folder
+
+
+def has_data(data_dir: Path) -> bool:
+    return os.path.isdir(redis_folder(data_dir) / AOF_FOLDER)
+
+
 def running_url(data_dir: Path) -> str | None:
     """The URL of the server that is running on `data_dir`, if one is."""
-    socket = _socket(_folder(data_dir))
+    socket = _socket(redis_folder(data_dir))
     try:
         # In /tmp, somebody else could have put a socket there. Root may visit the data's owner.
-        trusted = socket.parent.lstat().st_uid == _folder(data_dir).stat().st_uid
+        trusted = socket.parent.lstat().st_uid == redis_folder(data_dir).stat().st_uid
     except OSError:
         return None
     return _url(socket) if trusted and ping(socket) else None
@@ -151,7 +165,7 @@ def _trim_unwritten_tail(folder: Path) -> None:
 
     A whole command ends in a newline, so nothing that was acknowledged is cut.
     """
-    files = folder.glob("appendonlydir/*.incr.aof")
+    files = folder.glob(f"{AOF_FOLDER}/*.incr.aof")
     if newest := max(files, key=lambda path: (len(path.name), path.name), default=None):
         with newest.open("r+b") as file:
             end = size = file.seek(0, os.SEEK_END)
@@ -165,7 +179,7 @@ def _trim_unwritten_tail(folder: Path) -> None:
                 file.truncate(end)
 
 
-def _folder(data_dir: Path) -> Path:
+def redis_folder(data_dir: Path) -> Path:
     return (data_dir.expanduser() / "redis").resolve()
 
 

@@ -23,6 +23,7 @@ from wordle_shared.settings import Settings, milliseconds
 from wordle_shared.store import Store, UnavailableError
 from wordle_shared.store.redis import UnreachableError, connect, durability_warnings
 from wordle_shared.words import Language
+from wordle_tools.serve.archiving import open_logs, start_archiver
 from wordle_tools.serve.ops import operations_port
 
 PATIENCE_SECONDS = 3
@@ -84,7 +85,7 @@ async def _start(
     for warning in await durability_warnings(store):
         log.warning("redis_may_lose_data", why=warning)
 
-    rng, logs = SystemRandom(), Logs(store)
+    rng, logs = SystemRandom(), await open_logs(stack, store, settings, services)
     workers = [
         make_worker(service, store, logs, settings, languages, rng)
         for service in services
@@ -102,6 +103,7 @@ async def _start(
         port = await stack.enter_async_context(serving(gateway))
     await stack.enter_async_context(operations_port(settings, store, workers, gateway))
     await asyncio.gather(*(worker.start() for worker in workers))
+    start_archiver(stack, store, logs, settings, workers)
 
     log.info("started", services=services)
     if gateway:

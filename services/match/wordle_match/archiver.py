@@ -1,0 +1,119 @@
+"""Runs beside a match worker, and sees to the finished logs of the partitions that it owns."""
+
+import asyncio
+from collections.abc import Collection
+
+import structlog
+from prometheus_client import Counter, Gauge
+
+from wordle_match.shelving import Shelving
+from wordle_shared import keys
+from wordle_shared.archive import ArchiveError
+from wordle_shared.keys import Partition
+from wordle_shared.logs import Logs
+from wordle_shared.store import Store, UnavailableError
+from wordle_shared.tasks import Bell, Tasks
+
+BACKLOG = Gauge(
+    "wordle_archive_backlog", "Finished logs not yet archived, in the partitions owned here."
+)
+FAILURES = Counter("wordle_archive_failures", "Attempts to archive that failed.")
+
+GATHER_SECONDS = 0.25
+"""The least time between two passes over a partition that has no backlog."""
+IDLE_SECONDS = 15
+"""The most: doorbells are not stored, so nothing may depend on them alone."""
+MAX_RETRY_SECONDS = 4
+FOLLOW_SECONDS = 0.5
+
+log = structlog.get_logger()
+
+
+class Archiver:
+    """`owned` is the worker's own, changing collection. With no archive, it only counts."""
+
+    def __init__(
+        self, store: Store, logs: Logs, owned: Collection[Partition], retention_ms: int
+    ) -> None:
+        self._owned = owned
+        self._shelving = Shelving(store, logs, retention_ms)
+        self._listener = store.listener(self._ring_all)
+        self._tasks = Tasks()
+        self._bells: dict[Partition, Bell] = {}
+        self._backlogs: dict[Partition, int] = {}
+        self._failing: set[Partition] = set()
+
+    def start(self) -> None:
+        self._tasks.spawn(self._follow_the_worker())
+
+    async def stop(self) -> None:
+        await self._tasks.stop()
+        await self._listener.close()
+
+    async def _follow_the_worker(self) -> None:
+        while True:
+            for partition in self._owned:
+                if partition not in self._bells:
+                    self._bells[partition] = Bell()
+                    self._tasks.spawn(self._tend(partition))
+            for partition, bell in self._bells.items():
+                if partition not in self._owned:
+                    bell.ring()
+            await asyncio.sleep(FOLLOW_SECONDS)
+
+    def _ring_all(self) -> None:
+        for bell in self._bells.values():
+            bell.ring()
+
+    async def _tend(self, partition: Partition) -> None:
+        bell, retry = self._bells[partition], GATHER_SECONDS
+        try:
+            # Every finish sends a result, so that stream's doorbell serves here too.
+            listening = self._listener.subscribe(keys.results(partition), bell.ring)
+            await asyncio.gather(listening, return_exceptions=True)
+            while partition in self._owned:
+                try:
+                    wait = await self._pass(partition)
+                except Exception as error:
+                    self._note_failure(partition, error)
+                    await asyncio.sleep(retry := min(2 * retry, MAX_RETRY_SECONDS))
+                    continue
+                retry = GATHER_SECONDS
+                self._failing.discard(partition)
+                if wait is not None:
+                    await asyncio.sleep(GATHER_SECONDS)
+                    await bell.wait(wait - GATHER_SECONDS)
+        finally:
+            self._listener.unsubscribe(keys.results(partition))
+            del self._bells[partition]
+            self._failing.discard(partition)
+            self._count(partition, 0)
+
+    async def _pass(self, partition: Partition) -> float | None:
+        """Returns the seconds to the next, or None if there is more to do at once."""
+        due = await self._shelving.look(partition)
+        self._count(partition, due.backlog)
+        moved = await self._shelving.carry_out(partition, due)
+        if partition.number == 0:
+            await self._shelving.sweep_word_lists()
+        if moved:
+            if due.is_full:
+                return None
+            due = await self._shelving.look(partition)
+            self._count(partition, due.backlog)
+        return IDLE_SECONDS if due.next_ms is None else min(due.next_ms / 1000, IDLE_SECONDS)
+
+    def _count(self, partition: Partition, backlog: int) -> None:
+        BACKLOG.inc(backlog - self._backlogs.get(partition, 0))
+        self._backlogs[partition] = backlog
+
+    def _note_failure(self, partition: Partition, error: Exception) -> None:
+        if isinstance(error, UnavailableError) and not isinstance(error, ArchiveError):
+            return  # Redis is away, which others report.
+        FAILURES.inc()
+        if not self._failing:
+            if isinstance(error, ArchiveError):
+                log.warning("archive_failed", why=str(error))
+            else:
+                log.error("archive_failed", exc_info=error)
+        self._failing.add(partition)

@@ -1,0 +1,164 @@
+"""The steps that take a finished log to the archive, and later out of Redis.
+
+A tournament moves from `finished` to `archived` to `departed`. Each step is safe to break off, to
+repeat, and for two processes to take at once, so it needs no lease.
+"""
+
+import asyncio
+from contextlib import suppress
+from typing import NamedTuple
+
+import orjson
+import structlog
+
+from wordle_shared import keys, stored_lists
+from wordle_shared.archive import Archive
+from wordle_shared.deployment import NOW_LUA, archive_in_use, note_archive_in_use
+from wordle_shared.keys import Partition
+from wordle_shared.logs import Logs
+from wordle_shared.runtime.runner import KEEP_READ_MS
+from wordle_shared.store import Script, Store
+
+BATCH = 32
+AT_ONCE = 4
+"""Half of the archive's threads, so that a gateway in this process can still read."""
+SWEEP_SECONDS = 5
+
+# ARGV: retention, how long the departed are remembered, batch.
+_LOOK = Script(f"""#!lua flags=no-writes
+{NOW_LUA}
+local function older(key, age, most)
+  return redis.call('ZRANGEBYSCORE', key, '-inf', string.format('%d', now - age), 'LIMIT', 0, most)
+end
+local oldest = redis.call('ZRANGE', KEYS[2], 0, 0, 'WITHSCORES')[2]
+return {{redis.call('ZCARD', KEYS[1]), redis.call('ZRANGE', KEYS[1], 0, ARGV[3] - 1),
+        older(KEYS[2], ARGV[1], ARGV[3]), older(KEYS[3], ARGV[2], 1000),
+        oldest and math.max(oldest + ARGV[1] - now, 0) or false}}
+""")
+
+# ARGV: tournament, the last line that was archived, whether it leaves. That line's receipt covers
+# the log, so a history that a failover has put in its place stays. A full Redis needs this most.
+_MOVE_ON = Script(f"""#!lua flags=allow-oom
+{NOW_LUA}
+local last = redis.call('XREVRANGE', KEYS[4], '+', '-', 'COUNT', 1)[1]
+if (last and last[2][2] or '') ~= ARGV[2] then return end
+if redis.call('ZREM', KEYS[1], ARGV[1]) + redis.call('ZREM', KEYS[2], ARGV[1]) == 0 then return end
+if ARGV[3] == '1' then redis.call('DEL', KEYS[4]) end
+redis.call('ZADD', KEYS[2 + ARGV[3]], string.format('%d', now), ARGV[1])
+""")
+
+log = structlog.get_logger()
+
+
+class Due(NamedTuple):
+    backlog: int
+    finished: list[bytes]
+    expired: list[bytes]
+    departed: list[bytes]
+    next_ms: int | None
+    """Until the next log may leave."""
+
+    @property
+    def is_full(self) -> bool:
+        return BATCH in (len(self.finished), len(self.expired))
+
+
+class Shelving:
+    def __init__(self, store: Store, logs: Logs, retention_ms: int) -> None:
+        self._store = store
+        self._logs = logs
+        self._retention_ms = retention_ms
+        self._slots = asyncio.Semaphore(AT_ONCE)
+        self._one_list = asyncio.Lock()
+        self._sweep_at = float("-inf")
+
+    async def look(self, partition: Partition) -> Due:
+        args = [self._retention_ms, KEEP_READ_MS, BATCH]
+        due = Due(*await self._store.script(_LOOK, _stages(partition), args))
+        return due if self._logs.archive else Due(due.backlog, [], [], [], None)
+
+    async def carry_out(self, partition: Partition, due: Due) -> bool:
+        """Returns whether any log was due."""
+        await self._forget(partition, due.departed)
+        steps = [(t, not self._retention_ms) for t in due.finished]
+        steps += [(t, True) for t in due.expired]
+        if not steps or (archive := self._logs.archive) is None:
+            return False
+        await self._open(archive, for_leaving=any(leaves for _, leaves in steps))
+        lists: set[str] = set()
+        outcomes = await asyncio.gather(
+            *(self._shelve(archive, t.decode(), leaves, lists) for t, leaves in steps),
+            return_exceptions=True,
+        )
+        for error in filter(None, outcomes):
+            raise error
+        return True
+
+    async def sweep_word_lists(self) -> None:
+        """Lists that the lobby no longer offers leave Redis too."""
+        archive, clock = self._logs.archive, asyncio.get_running_loop().time
+        if archive is None or clock() < self._sweep_at:
+            return
+        self._sweep_at = clock() + SWEEP_SECONDS
+        for digest in await stored_lists.unused(self._store, self._retention_ms):
+            await self._open(archive, for_leaving=True)
+            await self._keep_word_list(archive, digest)
+            await stored_lists.drop(self._store, digest)
+
+    async def _open(self, archive: Archive, *, for_leaving: bool) -> None:
+        if not await archive.is_marked():
+            # Another address is the operator's choice. The same one, empty, is a fault.
+            if await archive_in_use(self._store) == archive.url:
+                await self._logs.require_archive()
+            await archive.mark()
+        if for_leaving:
+            await note_archive_in_use(self._store, archive.url)
+
+    async def _shelve(
+        self, archive: Archive, tournament: str, leaves: bool, lists: set[str]
+    ) -> None:
+        """A log that leaves is compared once more: the archive may have lost it since."""
+        async with self._slots:
+            lines = await self._logs.in_redis(tournament)
+            if lines:
+                async with self._one_list:
+                    if (digest := _word_list_of(lines[0])) and digest not in lists:
+                        await self._keep_word_list(archive, digest)
+                        lists.add(digest)
+                await archive.keep_log(tournament, lines)
+        await self._store.script(
+            _MOVE_ON,
+            [*_stages(keys.match_of(tournament)), keys.log(tournament)],
+            [tournament, lines[-1] if lines else "", int(leaves)],
+        )
+        if lines:
+            log.debug("log_left_redis" if leaves else "log_archived", tournament=tournament)
+
+    async def _keep_word_list(self, archive: Archive, digest: str) -> None:
+        if not await archive.holds_word_list(digest):
+            if words := await self._store.call("GET", keys.word_list(digest)):
+                await archive.keep_word_list(digest, words)
+            else:
+                log.warning("word_list_lost", word_list=digest)
+
+    async def _forget(self, partition: Partition, departed: list[bytes]) -> None:
+        """Except those that the lobby knows: it has lost commits, and may start them again."""
+        if departed:
+            # In this order, since a tournament moves from a lobby to a table.
+            lobbies = b"".join(await self._store.call("HVALS", keys.LOBBIES))
+            tables = await self._store.call("HMGET", keys.TABLES, *departed)
+            pairs = zip(departed, tables, strict=True)
+            if over := [t for t, table in pairs if table is None and t not in lobbies]:
+                await self._store.call("ZREM", keys.departed(partition), *over)
+
+
+def _stages(partition: Partition) -> list[str]:
+    return [keys.finished(partition), keys.archived(partition), keys.departed(partition)]
+
+
+def _word_list_of(first_line: bytes) -> str | None:
+    """A damaged log is archived as it is, so that it holds up no other."""
+    with suppress(ValueError, LookupError, TypeError, AttributeError):
+        digest: str = orjson.loads(first_line)["word_list"]
+        return digest if digest.isalnum() else None
+    return None

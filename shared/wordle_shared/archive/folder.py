@@ -1,0 +1,84 @@
+"""An archive's files in a folder, which several machines may share."""
+
+import os
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+INCOMING = ".incoming"
+"""Files that are being written. They get their names only when whole."""
+_ABANDONED_SECONDS = 3600
+
+
+class Folder:
+    def __init__(self, root: Path) -> None:
+        self.root = Path(os.path.abspath(root.expanduser()))
+        self.url = str(self.root)
+        self._swept = False
+
+    def get(self, name: str) -> bytes | None:
+        try:
+            return (self.root / name).read_bytes()
+        except FileNotFoundError:
+            return None
+
+    def put(self, name: str, data: bytes) -> None:
+        path, draft = self.root / name, self.root / INCOMING / secrets.token_hex(12)
+        _make(draft.parent)
+        _make(path.parent)
+        if not self._swept:
+            self._sweep()
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        except OSError:
+            draft.unlink(missing_ok=True)
+            raise
+        sync(path.parent)
+
+    def holds(self, name: str) -> bool:
+        path = self.root / name
+        if not path.is_file():
+            return False
+        # Its writer may have been killed between the rename and this.
+        sync(path.parent)
+        return True
+
+    def names(self) -> Iterator[str]:
+        def fail(error: OSError) -> None:
+            raise error
+
+        if not self.root.exists():
+            return
+        for folder, subfolders, files in os.walk(self.root, onerror=fail):
+            subfolders[:] = sorted(set(subfolders) - {INCOMING, "lost+found"})
+            inside = Path(folder).relative_to(self.root)
+            yield from ((inside / name).as_posix() for name in sorted(files))
+
+    def _sweep(self) -> None:
+        """Remove what killed writers left."""
+        self._swept = True
+        for draft in (self.root / INCOMING).iterdir():
+            with suppress(OSError):
+                if draft.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+                    draft.unlink()
+
+
+def _make(folder: Path) -> None:
+    if not folder.is_dir():
+        _make(folder.parent)
+        folder.mkdir(exist_ok=True)
+        sync(folder.parent)
+
+
+def sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,60 @@
+"""Which word lists stay in Redis: those that the lobby offers, and those that are being played."""
+
+import asyncio
+from collections.abc import Iterable
+
+from wordle_shared import keys
+from wordle_shared.deployment import read_deployment
+from wordle_shared.store import Script, Store
+from wordle_shared.words import WordList
+
+_OFFERED = b"0"
+
+_DROP = Script("""#!lua flags=allow-oom
+if redis.call('HGET', KEYS[1], ARGV[1]) == '0' then return end
+redis.call('HDEL', KEYS[1], ARGV[1])
+redis.call('DEL', KEYS[2])
+""")
+
+
+async def offer(store: Store, lists: Iterable[WordList], now: int) -> None:
+    """Store the lobby's lists, and note that any others have been replaced."""
+    offered = {words.hash: words for words in lists}
+    known = await _known(store)
+    for digest, words in offered.items():
+        # Noted first: from then on it cannot be dropped.
+        if known.get(digest) != _OFFERED:
+            await store.call("HSET", keys.WORD_LISTS, digest, _OFFERED)
+        if not await store.call("EXISTS", keys.word_list(digest)):
+            await store.call("SET", keys.word_list(digest), words.to_json())
+    for digest, replaced_at in known.items():
+        if replaced_at == _OFFERED and digest not in offered:
+            await store.call("HSET", keys.WORD_LISTS, digest, now)
+
+
+async def unused(store: Store, retention_ms: int) -> list[str]:
+    """The lists that were replaced at least so long ago, and that no tournament plays with."""
+    replaced = {d: int(at) for d, at in (await _known(store)).items() if at != _OFFERED}
+    if not replaced:
+        return []
+    deployment = await read_deployment(store)
+    old = [digest for digest, at in replaced.items() if at + retention_ms <= deployment.now]
+    if not old:
+        return []
+    live = set(await store.call("HKEYS", keys.TABLES))
+    for number in range(deployment.partitions):
+        live.update(await store.call("SMEMBERS", keys.running(keys.match(number))))
+    firsts = await asyncio.gather(*(store.call("XRANGE", keys.log(t.decode()), 1, 1) for t in live))
+    if not all(firsts):
+        return []  # One is yet to begin, with a list that only its start names.
+    return [d for d in old if not any(d.encode() in first[0][1][1] for first in firsts)]
+
+
+async def drop(store: Store, digest: str) -> None:
+    """Unless the lobby has come to offer it again."""
+    await store.script(_DROP, [keys.WORD_LISTS, keys.word_list(digest)], [digest])
+
+
+async def _known(store: Store) -> dict[str, bytes]:
+    flat = await store.call("HGETALL", keys.WORD_LISTS)
+    return {digest.decode(): at for digest, at in zip(flat[::2], flat[1::2], strict=True)}

@@ -1,0 +1,1 @@
+"""`wordle-tournament admin` and `export`: an operator's commands on a deployment."""

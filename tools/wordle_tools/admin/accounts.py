@@ -1,0 +1,142 @@
+"""One player's ledger lines, rating, history and rank, set against what the logs say. No I/O."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, TypedDict
+
+from wordle_rating.restating import Restate, fingerprint
+from wordle_shared.game.rules import START_RATING
+from wordle_shared.protocol.resources import LedgerLine
+
+
+class Result(NamedTuple):
+    """A place in a rated tournament, as its log has it."""
+
+    place: int
+    delta: int
+    at: int
+
+
+class Entry(NamedTuple):
+    """A line of the live ledger."""
+
+    id: str
+    line: LedgerLine
+
+    @property
+    def number(self) -> int:
+        return int(self.id.partition("-")[0])
+
+
+class Difference(TypedDict):
+    player: str
+    what: str
+    tournament: str | None
+    live: object
+    rebuilt: object
+
+
+@dataclass(frozen=True)
+class Live:
+    """What Redis held of a player at one moment."""
+
+    rating: str | None
+    played: str | None
+    history: list[tuple[str, float]]
+    ranked_at: float | None
+    erased: bool
+
+
+class Account:
+    def __init__(
+        self, player: str, live: Live, entries: list[Entry], results: Mapping[str, Result]
+    ) -> None:
+        self._player = player
+        self._live = live
+        self._entries = entries
+        self._lines = _rebuild(entries, results)
+
+    def differences(self) -> Iterator[Difference]:
+        for what, tournament, live, rebuilt in self._comparisons():
+            if live != rebuilt:
+                yield Difference(
+                    player=self._player,
+                    what=what,
+                    tournament=tournament,
+                    live=live,
+                    rebuilt=rebuilt,
+                )
+
+    def restatement(self) -> Restate:
+        kept = 0
+        for entry, line in zip(self._entries, self._lines, strict=False):
+            if entry.line != line or not entry.id.endswith("-0"):
+                break
+            kept += 1
+        live = self._live
+        return Restate(
+            type="restate",
+            player=self._player,
+            seen=fingerprint(live.rating, live.played, live.history[-1] if live.history else None),
+            keep=[(entry.number, entry.line["tournament"]) for entry in self._entries[:kept]],
+            remove=[entry.id for entry in self._entries[kept:]],
+            add=self._lines[kept:],
+            rating=self._rating,
+        )
+
+    @property
+    def _rating(self) -> int:
+        return self._lines[-1]["after"] if self._lines else START_RATING
+
+    def _comparisons(self) -> Iterator[tuple[str, str | None, object, object]]:
+        live = self._live
+        rebuilt = {line["tournament"]: line for line in self._lines}
+        numbers: dict[str, int] = {}
+        for entry in self._entries:
+            tournament = entry.line["tournament"]
+            yield "ledger", tournament, entry.line, rebuilt.pop(tournament, None)
+            numbers.setdefault(tournament, entry.number)
+        for tournament, line in rebuilt.items():
+            yield "ledger", tournament, None, line
+        history = {tournament: _whole(number) for tournament, number in live.history}
+        # Where a line is missing, that says it all.
+        for tournament in sorted((history.keys() | numbers.keys()) - rebuilt.keys()):
+            yield "history", tournament, history.get(tournament), numbers.get(tournament)
+        yield "rating", None, _number(live.rating, START_RATING), self._rating
+        yield "played", None, _number(live.played, 0), len(self._lines)
+        ranked = self._rating if self._lines and not live.erased else None
+        yield "leaderboard", None, _whole(live.ranked_at), ranked
+
+
+def _rebuild(entries: list[Entry], results: Mapping[str, Result]) -> list[LedgerLine]:
+    """Deltas add up in any order, so the ledger's own is kept. Other results go in by time."""
+    entered = dict.fromkeys(
+        e.line["tournament"] for e in entries if e.line["tournament"] in results
+    )
+    absent = sorted(results.keys() - entered.keys(), key=lambda t: (results[t].at, t), reverse=True)
+    order = []
+    for tournament in entered:
+        while absent and results[absent[-1]].at < results[tournament].at:
+            order.append(absent.pop())
+        order.append(tournament)
+    lines, rating = [], START_RATING
+    for tournament in [*order, *reversed(absent)]:
+        place, delta, at = results[tournament]
+        before, rating = rating, rating + delta
+        lines.append(
+            LedgerLine(
+                tournament=tournament, place=place, before=before, after=rating, delta=delta, at=at
+            )
+        )
+    return lines
+
+
+def _whole(score: float | None) -> float | None:
+    return int(score) if score is not None and score.is_integer() else score
+
+
+def _number(stored: str | None, default: int) -> int | str:
+    try:
+        return default if stored is None else int(stored)
+    except ValueError:
+        return str(stored)

@@ -1,0 +1,55 @@
+"""An operator's commands go through a partition's inbox, so its worker stays the only writer."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from random import SystemRandom
+
+import orjson
+
+from wordle_shared.errors import UserError
+from wordle_shared.ids import new_id
+from wordle_shared.keys import Partition
+from wordle_shared.messages import Message
+from wordle_shared.runtime import inbox
+from wordle_shared.store import Listener, Store
+
+PATIENCE_SECONDS = 15
+
+
+async def post(
+    store: Store, partition: Partition, messages: Sequence[Message], sender: str = ""
+) -> None:
+    if not await inbox.append(store, partition, messages, sender):
+        raise UserError(f"The inbox of {partition.name} is full. Start a worker for it first.")
+
+
+async def ask(
+    store: Store, partition: Partition, messages: Sequence[Message]
+) -> list[Message | None] | None:
+    """Each message's reply; None if they are still in the inbox when patience runs out."""
+    sender = f"admin-{new_id(SystemRandom())}"
+    replies: dict[int, Message | None] = {}
+    answered = asyncio.Event()
+
+    def hear(payload: bytes) -> None:
+        replies.update(orjson.loads(payload))
+        if len(replies) == len(messages):
+            answered.set()
+
+    async with _listening(store) as listener:
+        await listener.subscribe(partition.replies(sender), hear)
+        await post(store, partition, [{**m, "ref": n} for n, m in enumerate(messages)], sender)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(answered.wait(), PATIENCE_SECONDS)
+            return [replies[n] for n in range(len(messages))]
+    return None
+
+
+@asynccontextmanager
+async def _listening(store: Store) -> AsyncIterator[Listener]:
+    listener = store.listener(lambda: None)
+    try:
+        yield listener
+    finally:
+        await listener.close()

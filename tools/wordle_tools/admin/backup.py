@@ -1,0 +1,148 @@
+"""`admin backup` and `restore`: the embedded Redis and a folder archive, in one tar.gz."""
+
+import gzip
+import io
+import os
+import re
+import shutil
+import tarfile
+import tempfile
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Annotated
+
+import typer
+
+from wordle_shared.archive import default_archive, open_archive
+from wordle_shared.archive.folder import Folder, sync
+from wordle_shared.deployment import STORAGE_VERSION, require_readable
+from wordle_shared.errors import UserError
+from wordle_shared.settings import Settings, load_settings
+from wordle_tools.admin.report import Report
+from wordle_tools.admin.site import ArchiveUrl, AsJson, DataDir, require_data
+from wordle_tools.audit.terminal import count
+from wordle_tools.embedded.snapshot import install, snapshot
+
+HEADER = "storage-version"
+"""The first member. After it come `redis/…`, then `archive/…`."""
+
+_MEMBER = re.compile(r"redis/\w[\w.-]*|archive(/\w[\w.-]*){1,3}", re.ASCII)
+
+
+def backup(
+    file: Annotated[Path, typer.Argument(help="The .tar.gz to write.")],
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+    archive_url: ArchiveUrl = None,
+) -> None:
+    """Save the embedded Redis and its archive folder, whether or not `serve` is running."""
+    settings, archive = _embedded(data_dir, archive_url)
+    require_data(settings)
+    files = 0
+    try:
+        with _drafting(file) as draft, tarfile.open(None, "w:gz", draft, compresslevel=3) as tar:
+            version = str(STORAGE_VERSION).encode()
+            _add(tar, HEADER, io.BytesIO(version), len(version))
+            # Redis first: a log that leaves it meanwhile is in the archive by then.
+            with snapshot(settings.data_dir) as parts:
+                for name, content, size in parts:
+                    _add(tar, f"redis/{name}", content, size)
+            for name in archive.names() if archive else ():
+                if archive and _MEMBER.fullmatch(f"archive/{name}"):
+                    data = archive.get(name) or b""
+                    _add(tar, f"archive/{name}", io.BytesIO(data), len(data))
+                    files += 1
+    except OSError as error:
+        raise UserError(f"Cannot back up to {file}: {error}.") from None
+    saved = count(files, "archive file") if archive else "not the S3 archive"
+    Report(
+        {"file": str(file), "bytes": file.stat().st_size, "archive_files": files},
+        f"Saved Redis and {saved} to {file}. It holds secrets: keep it private.",
+    ).show(as_json)
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(help="What `admin backup` wrote.")],
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+    archive_url: ArchiveUrl = None,
+) -> None:
+    """Fill a data folder that has no Redis data from a backup. It overwrites nothing."""
+    settings, archive = _embedded(data_dir, archive_url)
+    files = 0
+    try:
+        # Read through once, so that a damaged backup leaves nothing behind.
+        kinds = {kind for kind, _, _ in _members(file)}
+        if "redis" not in kinds:
+            raise UserError(f"{file} holds no Redis data.")
+        if "archive" in kinds and archive is None:
+            raise UserError(f"{file} holds an archive: restore it to a folder, then copy it to S3.")
+        with install(settings.data_dir) as folder:
+            for kind, name, content in _members(file):
+                if kind == "redis":
+                    with (folder / name).open("wb") as copy:
+                        shutil.copyfileobj(content, copy)
+                elif archive and not archive.holds(name):
+                    archive.put(name, content.read())
+                    files += 1
+    except OSError as error:
+        raise UserError(f"Cannot restore {file}: {error}.") from None
+    Report(
+        {"data_dir": str(settings.data_dir), "archive_files": files},
+        f"Restored Redis and {count(files, 'archive file')}. Start `serve` on {settings.data_dir}.",
+    ).show(as_json)
+
+
+def _embedded(data_dir: str | None, archive_url: str | None) -> tuple[Settings, Folder | None]:
+    settings = load_settings(data_dir=data_dir, archive_url=archive_url)
+    if settings.redis_url:
+        raise UserError(
+            "WORDLE_REDIS_URL is set, and this command is for the embedded Redis. Another is "
+            "saved with its own tools, such as `redis-cli --rdb`: see docs/data.md."
+        )
+    shelf = open_archive(settings.archive_url or default_archive(settings.data_dir)).shelf
+    return settings, shelf if isinstance(shelf, Folder) else None
+
+
+def _members(file: Path) -> Iterator[tuple[str, str, IO[bytes]]]:
+    """Only plain files with plain names: a backup cannot write outside its two folders."""
+    try:
+        with gzip.open(file) as unpacked, tarfile.open(None, "r|", unpacked) as tar:
+            for number, member in enumerate(tar):
+                content = tar.extractfile(member) if member.isfile() else None
+                if content and number == 0 and member.name == HEADER:
+                    require_readable(content.read(32).strip(), str(file))
+                elif content and number and _MEMBER.fullmatch(member.name):
+                    kind, _, name = member.name.partition("/")
+                    yield kind, name, content
+                else:
+                    raise UserError(f"{file} is not a backup: it holds {member.name[:100]!r}.")
+            while unpacked.read(1 << 20):  # The checksum is at the very end.
+                pass
+    except (tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise UserError(f"{file} is not a whole backup from `admin backup`: {error}.") from None
+
+
+def _add(tar: tarfile.TarFile, name: str, content: IO[bytes], size: int) -> None:
+    member = tarfile.TarInfo(name)
+    member.size, member.mode, member.mtime = size, 0o600, int(time.time())
+    tar.addfile(member, content)
+
+
+@contextmanager
+def _drafting(file: Path) -> Iterator[IO[bytes]]:
+    """A private file that takes the name only when whole, so an earlier backup is never lost."""
+    if file.exists() and not file.is_file():
+        raise UserError(f"{file} is not a file.")
+    descriptor, draft = tempfile.mkstemp(dir=file.parent, prefix=".backup-")
+    try:
+        with os.fdopen(descriptor, "wb") as output:
+            yield output
+        sync(Path(draft))
+        os.replace(draft, file)
+        sync(file.parent)
+    finally:
+        Path(draft).unlink(missing_ok=True)

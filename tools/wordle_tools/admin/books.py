@@ -1,0 +1,132 @@
+"""The logs' results and the live ledger, read so that play meanwhile shows as no difference."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterable
+from itertools import islice
+
+from wordle_match.receipts import seal
+from wordle_shared import keys
+from wordle_shared.ledger import parse_entry
+from wordle_shared.logs import parse
+from wordle_shared.runtime.inbox import inputs_of
+from wordle_shared.runtime.lease import START, position_field
+from wordle_shared.store import Script
+from wordle_tools.admin.accounts import Account, Entry, Live, Result
+from wordle_tools.admin.catalogue import Found, entries_of, every_log, find, members_of
+from wordle_tools.admin.site import Site
+
+_AT_ONCE = 200
+
+_READ_PLAYER = Script("""#!lua flags=no-writes
+return {redis.call('HMGET', KEYS[1], 'rating', 'played', 'nickname'),
+        redis.call('ZRANGE', KEYS[2], 0, -1, 'WITHSCORES'), redis.call('ZSCORE', KEYS[3], ARGV[1])}
+""")
+
+
+class Books:
+    def __init__(self, site: Site) -> None:
+        self.logs = 0
+        self.players: set[str] = set()
+        self.missing: set[str] = set()
+        """Tournaments whose logs are gone or damaged."""
+        self.unreadable: list[str] = []
+        """Entries of the ledger that are no lines."""
+        self.unread: set[tuple[str, str]] = set()
+        """Players and tournaments whose results may be on their way to the ledger."""
+        self._site = site
+        self._results: dict[str, dict[str, Result]] = defaultdict(dict)
+        self._entries: dict[str, list[Entry]] = defaultdict(list)
+        self._read_to = START
+
+    async def open(self) -> None:
+        """In this order, each result that a log shows is either still unread or in the ledger."""
+        async for found in every_log(self._site):
+            self.logs += 1
+            for player, result in self._results_in(found).items():
+                self._results[player][found.id] = result
+        await self._note_unread()
+        await self._read_ledger()
+        self.players |= {*self._results, *self._entries}
+        self.players |= {p async for p in members_of(self._site.store, keys.LEADERBOARD)}
+
+    async def accounts(self, players: Iterable[str]) -> AsyncIterator[tuple[str, Account]]:
+        rest = iter(sorted(players))
+        while batch := list(islice(rest, _AT_ONCE)):
+            while batch:
+                lives = await asyncio.gather(*map(self._read_player, batch))
+                # Whoever has a new line may have got it before or after: they are read again.
+                moved = await self._read_ledger()
+                for player, live in zip(batch, lives, strict=True):
+                    if player not in moved:
+                        yield player, await self._account(player, live)
+                batch = [player for player in batch if player in moved]
+
+    async def forget(self, player: str, entries: list[str]) -> None:
+        """Drop those of these entries that have left the ledger."""
+        store = self._site.store
+        found = await asyncio.gather(*(store.call("XRANGE", keys.LEDGER, e, e) for e in entries))
+        gone = {entry for entry, there in zip(entries, found, strict=True) if not there}
+        self._entries[player] = [e for e in self._entries[player] if e.id not in gone]
+
+    async def _account(self, player: str, live: Live) -> Account:
+        results, entries = self._results[player], self._entries[player]
+        named = {entry.line["tournament"] for entry in entries} | {t for t, _ in live.history}
+        for tournament in named - results.keys() - self.missing:
+            # It is newer than our reading of the logs, or there is no such result.
+            if result := self._results_in(await find(self._site, tournament)).get(player):
+                results[tournament] = result
+        due = {t: r for t, r in results.items() if t in named or (player, t) not in self.unread}
+        return Account(player, live, list(entries), due)
+
+    def _results_in(self, found: Found) -> dict[str, Result]:
+        state, receipt, results = found.state, "", {}
+        if state is None:
+            self.missing.add(found.id)
+            return {}
+        self.players.update(state.humans())
+        for event in parse(found.lines) if state.rated else ():
+            claimed = event["receipt"]
+            seal(event, state.seed, receipt)
+            if claimed != (receipt := event["receipt"]):
+                self.missing.add(found.id)
+                return {}
+            if event["type"] == "player_placed" and not state.players[event["player"]].bot:
+                results[event["player"]] = Result(event["place"], event["delta"], event["at"])
+        return results
+
+    async def _note_unread(self) -> None:
+        store = self._site.store
+        for stream in map(keys.results, self._site.matches):
+            position = await store.call("HGET", keys.RATING.lease, position_field(stream))
+            async for entry in entries_of(store, stream, position or START):
+                for message, *_ in inputs_of(stream, entry):
+                    if message.get("type") == "placed":
+                        self.unread.add((message["player"], message["tournament"]))
+
+    async def _read_ledger(self) -> set[str]:
+        """Read on to its end. Returns who has new lines."""
+        moved = set()
+        async for entry in entries_of(self._site.store, keys.LEDGER, self._read_to):
+            self._read_to = entry[0]
+            try:
+                player, line = parse_entry(entry)
+                if not isinstance(line["tournament"], str):
+                    raise TypeError
+            except (ValueError, LookupError, TypeError):
+                self.unreadable.append(entry[0].decode())
+            else:
+                self._entries[player].append(Entry(entry[0].decode(), line))
+                moved.add(player)
+        return moved
+
+    async def _read_player(self, player: str) -> Live:
+        names = [keys.player(player), keys.history(player), keys.LEADERBOARD]
+        fields, flat, score = await self._site.store.script(_READ_PLAYER, names, [player])
+        rating, played, nickname = (None if f is None else _text(f) for f in fields)
+        history = [(_text(t), float(n)) for t, n in zip(flat[::2], flat[1::2], strict=True)]
+        return Live(rating, played, history, score and float(score), erased=nickname is None)
+
+
+def _text(stored: bytes) -> str:
+    return stored.decode(errors="replace")

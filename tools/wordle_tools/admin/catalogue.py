@@ -1,0 +1,126 @@
+"""Going through every log of a deployment, wherever it is kept, while games go on."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+import typer
+
+from wordle_shared import keys
+from wordle_shared.archive import DamagedError
+from wordle_shared.errors import UserError
+from wordle_shared.game.tournament import Tournament, fold
+from wordle_shared.logs import parse
+from wordle_shared.store import Store
+from wordle_tools.admin.site import Site
+
+_AT_ONCE = 16
+_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
+_TIMES = "a date or time such as 2027-01-31 or 2027-01-31T18:00+01:00, or an age such as 12h"
+
+Since = Annotated[str | None, typer.Option(help=f"Ended at or after: {_TIMES}.", metavar="TIME")]
+Until = Annotated[str | None, typer.Option(help="Ended before this.", metavar="TIME")]
+WithPlayer = Annotated[str | None, typer.Option(help="Only this player's.", metavar="ID")]
+
+
+@dataclass(frozen=True)
+class Found:
+    id: str
+    lines: list[bytes]
+    state: Tournament | None
+    """None if the log is missing or damaged."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    since: int | None
+    until: int | None
+    player: str | None
+
+    @classmethod
+    def read(
+        cls, since: str | None, until: str | None, player: str | None, now: int
+    ) -> "Selection":
+        return cls(_time("--since", since, now), _time("--until", until, now), player)
+
+    def takes(self, state: Tournament) -> bool:
+        return (
+            (self.since is None or state.at >= self.since)
+            and (self.until is None or state.at < self.until)
+            and (self.player is None or self.player in state.players)
+        )
+
+
+def _time(flag: str, text: str | None, now: int) -> int | None:
+    if text is None:
+        return None
+    if re.fullmatch("[0-9]{12,15}", text):
+        return int(text)
+    if age := re.fullmatch("([0-9]{1,9})([smhd])", text):
+        return now - int(age[1]) * _UNITS[age[2]] * 1000
+    try:
+        time = datetime.fromisoformat(text)
+        return round(time.replace(tzinfo=time.tzinfo or UTC).timestamp() * 1000)
+    except ValueError:
+        raise UserError(f"{flag} is {text!r}: give {_TIMES}, or Unix milliseconds.") from None
+
+
+async def find(site: Site, tournament: str) -> Found:
+    try:
+        lines = await site.logs.lines(tournament)
+        events = parse(lines)
+        state = fold(events)
+        if state.id == tournament and [e["seq"] for e in events] == [*range(1, len(events) + 1)]:
+            return Found(tournament, lines, state)
+    except (DamagedError, ValueError, LookupError, TypeError):
+        pass
+    return Found(tournament, [], None)
+
+
+async def every_log(site: Site, *, only_running: bool = False) -> AsyncIterator[Found]:
+    """Each tournament that had begun before the call, once."""
+    seen: set[str] = set()
+    batch: list[str] = []
+    async for tournament in _ids(site, only_running):
+        if tournament not in seen:
+            seen.add(tournament)
+            batch.append(tournament)
+        if len(batch) == _AT_ONCE:
+            for found in await asyncio.gather(*(find(site, each) for each in batch)):
+                yield found
+            batch = []
+    for found in await asyncio.gather(*(find(site, each) for each in batch)):
+        yield found
+
+
+async def _ids(site: Site, only_running: bool) -> AsyncIterator[str]:
+    """In the order that a tournament moves, so that one which moves meanwhile is still met."""
+    for partition in site.matches:
+        for member in await site.store.call("SMEMBERS", keys.running(partition)):
+            yield member.decode()
+        if not only_running:
+            for key in (keys.finished(partition), keys.archived(partition)):
+                async for tournament in members_of(site.store, key):
+                    yield tournament
+    if site.logs.archive and not only_running:
+        await site.logs.require_archive()
+        async for tournament in site.logs.archive.tournaments():
+            yield tournament
+
+
+async def members_of(store: Store, sorted_set: str) -> AsyncIterator[str]:
+    cursor = None
+    while cursor != b"0":
+        cursor, flat = await store.call("ZSCAN", sorted_set, cursor or 0, "COUNT", 1000)
+        for member in flat[::2]:
+            yield member.decode(errors="replace")
+
+
+async def entries_of(store: Store, stream: str, after: bytes = b"0-0") -> AsyncIterator[list[Any]]:
+    while page := await store.call("XRANGE", stream, b"(" + after, "+", "COUNT", 1000):
+        for entry in page:
+            yield entry
+        after = page[-1][0]

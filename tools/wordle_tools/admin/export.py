@@ -1,0 +1,74 @@
+"""`export`: finished tournaments and their word lists, as a folder that `verify` reads."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wordle_shared.errors import UserError
+from wordle_shared.words import released_word_list
+from wordle_tools.admin.catalogue import Selection, Since, Until, WithPlayer, every_log
+from wordle_tools.admin.report import Report
+from wordle_tools.admin.site import Site, on_deployment
+from wordle_tools.audit.terminal import count
+
+
+@on_deployment
+async def export(
+    site: Site,
+    folder: Annotated[Path, typer.Argument(help="Where to write. It is made if need be.")],
+    since: Since = None,
+    until: Until = None,
+    player: WithPlayer = None,
+) -> Report:
+    """Write finished tournaments' logs with their word lists, to be audited offline.
+
+    Exits 1 if a log or a word list is missing; the rest is written all the same.
+    """
+    selection = Selection.read(since, until, player, await site.now())
+    written, digests, missing = 0, set(), []
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        async for found in every_log(site):
+            if found.state is None:
+                missing.append(found.id)
+            elif found.state.finished and selection.takes(found.state):
+                digest = found.state.word_list
+                if digest not in digests:
+                    digests.add(digest)
+                    if words := await _word_list(site, digest):
+                        _write(folder / "word-lists" / f"{digest}.json", words)
+                    else:
+                        missing.append(digest)
+                _write(folder / f"{found.id}.ndjson", b"\n".join([*found.lines, b""]))
+                written += 1
+    except OSError as error:
+        raise UserError(f"Cannot write to {folder}: {error.strerror}.") from None
+    lists = len(digests - set(missing))
+    return Report(
+        {"folder": str(folder), "tournaments": written, "word_lists": lists, "missing": missing},
+        f"Wrote {count(written, 'tournament')} and {count(lists, 'word list')} to {folder}.",
+        *(f"Missing or damaged: {name}" for name in missing),
+        exit_code=1 if missing else 0,
+    )
+
+
+async def _word_list(site: Site, digest: str) -> bytes | None:
+    if not (isinstance(digest, str) and digest.isalnum()):
+        return None
+    if stored := await site.logs.word_list(digest):
+        return stored
+    released = released_word_list(digest)
+    return released.to_json() if released else None
+
+
+def _write(path: Path, data: bytes) -> None:
+    """Whole or not at all, since a cut-off log would look like foul play."""
+    path.parent.mkdir(exist_ok=True)
+    draft = path.with_name(f".{os.getpid()}.part")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,95 @@
+"""`admin player`, `ban`, `unban`, `rename` and `erase`."""
+
+import hashlib
+from typing import Annotated
+
+import typer
+
+from wordle_gateway import nicknames
+from wordle_shared import keys
+from wordle_shared.errors import UserError
+from wordle_shared.ledger import history_of, rank_of
+from wordle_shared.players import Account, Players
+from wordle_tools.admin.report import Report, Table
+from wordle_tools.admin.site import Site
+
+PlayerId = Annotated[
+    str, typer.Argument(help="The player's id, or sub:SUB for a host site's user.")
+]
+
+RECENT_RESULTS = 10
+
+
+async def show_player(site: Site, player: PlayerId) -> Report:
+    """Show a player, their seat and their latest results."""
+    return await _describe(site, (await _account(site, player)).id)
+
+
+async def ban(site: Site, player: PlayerId) -> Report:
+    """Close a player's sockets, take their lobby seat, and refuse their tokens."""
+    account = await _account(site, player)
+    return await _changed(site, account, await Players(site.store).set_banned(account.id, True))
+
+
+async def unban(site: Site, player: PlayerId) -> Report:
+    """Let a banned player in again, with the tokens that they had."""
+    account = await _account(site, player)
+    return await _changed(site, account, await Players(site.store).set_banned(account.id, False))
+
+
+async def rename(
+    site: Site, player: PlayerId, nickname: Annotated[str, typer.Argument(help="The new name.")]
+) -> Report:
+    """Change a player's nickname."""
+    try:
+        nickname = nicknames.clean(nickname)
+    except ValueError as error:
+        raise UserError(f"Cannot rename: {error}.") from None
+    account = await _account(site, player)
+    return await _changed(site, account, await Players(site.store).rename(account.id, nickname))
+
+
+async def erase(site: Site, player: PlayerId) -> Report:
+    """Remove a player's name, tokens and rank for good. Their id stays in logs and the ledger."""
+    account = await _account(site, player)
+    await Players(site.store).erase(account, await site.now())
+    return await _describe(site, account.id)
+
+
+async def _account(site: Site, player: str) -> Account:
+    players = Players(site.store)
+    if player.startswith("sub:"):
+        subject = hashlib.sha256(player[4:].encode(errors="surrogatepass")).hexdigest()
+        account = await players.behind(subject)
+    else:
+        account = await players.get(player)
+    if account is None:
+        raise UserError(f"There is no player {player!r}. Give an id, not a nickname.")
+    return account
+
+
+async def _changed(site: Site, account: Account, changed: bool) -> Report:
+    if not changed:
+        raise UserError(f"Player {account.id} has been erased.")
+    return await _describe(site, account.id)
+
+
+async def _describe(site: Site, player: str) -> Report:
+    account = await _account(site, player)
+    seat = await site.store.call("HGET", keys.SEATS, player)
+    ranked = account.played and not account.erased
+    fields = {
+        **account.profile,
+        "rank": await rank_of(site.store, account.rating) if ranked else None,
+        "banned": account.banned,
+        "erased": account.erased,
+        "seat": seat and seat.decode(),
+    }
+    history = [line for _, line in await history_of(site.store, player, RECENT_RESULTS)]
+    results = [{**line, "placed_at": line["at"]} for line in history]
+    return Report(
+        {**fields, "history": history},
+        Table([fields], "id rating played rank banned erased seat nickname"),
+        *([""] if history else []),
+        Table(results, "tournament placed_at place before after delta"),
+    )

@@ -1,0 +1,133 @@
+"""`admin rebuild-ratings`: the ledger, leaderboard and histories, worked out from the logs."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from random import SystemRandom
+from typing import Annotated
+
+import typer
+
+from wordle_rating.restating import Restate, Strike
+from wordle_rating.service import rating_worker
+from wordle_shared import keys
+from wordle_shared.errors import UserError
+from wordle_tools.admin.accounts import Difference
+from wordle_tools.admin.asking import ask
+from wordle_tools.admin.books import Books
+from wordle_tools.admin.report import Report, Table
+from wordle_tools.admin.site import Site
+from wordle_tools.audit.terminal import count
+
+MAX_SHOWN = 50
+MAX_ROUNDS = 20
+LINES_AT_ONCE = 2000
+"""So that one commit of corrections keeps Redis from the games for milliseconds only."""
+
+
+async def rebuild_ratings(
+    site: Site,
+    apply: Annotated[bool, typer.Option("--apply", help="Put the differences right.")] = False,
+) -> Report:
+    """Work the ratings out afresh from the logs, and report where the live ones differ.
+
+    Exits 0 if nothing differs any more, 1 if something does, 2 if a log is missing.
+    """
+    books = Books(site)
+    await books.open()
+    differences: list[Difference] = []
+    async for _, account in books.accounts(books.players):
+        differences += account.differences()
+    wrong = {difference["player"] for difference in differences}
+    differences += [
+        Difference(player="", what="unreadable", tournament=None, live=entry, rebuilt=None)
+        for entry in books.unreadable
+    ]
+    missing = sorted(books.missing)
+    found = count(len(differences), "difference")
+    applied = apply and bool(differences) and not missing
+    if missing:
+        verdict, code = f"Refused: {count(len(missing), 'log')} missing. Nothing was changed.", 2
+    elif applied:
+        async with _some_worker(site):
+            await _correct(site, books, wrong)
+        verdict, code = f"Put {found} right.", 0
+    elif differences:
+        verdict, code = f"{found}. Nothing was changed; --apply puts that right.", 1
+    else:
+        verdict, code = "The ledger, the leaderboard and the histories agree with the logs.", 0
+
+    shown = [
+        {**d, "live": _brief(d["live"]), "rebuilt": _brief(d["rebuilt"])}
+        for d in differences[:MAX_SHOWN]
+    ]
+    more = len(differences) > MAX_SHOWN or len(missing) > MAX_SHOWN
+    return Report(
+        {
+            "logs": books.logs,
+            "players": len(books.players),
+            "missing_logs": missing,
+            "differences": differences,
+            "applied": applied,
+        },
+        f"Read {count(books.logs, 'log')} and {count(len(books.players), 'player')}.",
+        Table(shown, "player what tournament live rebuilt"),
+        *(f"The log of {tournament} is missing or damaged." for tournament in missing[:MAX_SHOWN]),
+        *(["There are more: --json lists them all."] if more else []),
+        verdict,
+        exit_code=code,
+    )
+
+
+async def _correct(site: Site, books: Books, wrong: set[str]) -> None:
+    """The rating service passes over a player who has a new result, so go on until all agree."""
+    for start in range(0, len(books.unreadable), LINES_AT_ONCE):
+        entries = books.unreadable[start : start + LINES_AT_ONCE]
+        await _send(site, books, [Strike(type="strike", remove=entries)])
+    for _ in range(MAX_ROUNDS):
+        players, wrong = wrong, set()
+        batch: list[Restate | Strike] = []
+        size = 0
+        async for player, account in books.accounts(players):
+            if books.missing:
+                raise UserError(f"Stopped half way: the log of {min(books.missing)!r} is missing.")
+            if any(account.differences()):
+                wrong.add(player)
+                batch.append(restate := account.restatement())
+                size += 5 + len(restate["keep"]) + len(restate["add"])
+            if size >= LINES_AT_ONCE:
+                await _send(site, books, batch)
+                batch, size = [], 0
+        if not wrong:
+            return
+        if batch:
+            await _send(site, books, batch)
+    raise UserError(f"{count(len(wrong), 'player')} could not be put right. See `admin set-aside`.")
+
+
+async def _send(site: Site, books: Books, messages: list[Restate | Strike]) -> None:
+    if await ask(site.store, keys.RATING, [dict(message) for message in messages]) is None:
+        raise UserError("The rating worker does not answer. It is safe to run this again.")
+    for message in messages:
+        if message["type"] == "restate":
+            await books.forget(message["player"], message["remove"])
+
+
+@asynccontextmanager
+async def _some_worker(site: Site) -> AsyncIterator[None]:
+    """If no rating worker runs, be one. It takes the partition's lease like any other."""
+    if await site.has_worker("rating"):
+        yield
+        return
+    worker = rating_worker(site.store, SystemRandom())
+    await worker.start()
+    try:
+        yield
+    finally:
+        await worker.stop()
+
+
+def _brief(value: object) -> object:
+    if not isinstance(value, dict):
+        return value
+    place, before, after, delta = map(value.get, ("place", "before", "after", "delta"))
+    return f"place {place}, {before} to {after} ({delta})"

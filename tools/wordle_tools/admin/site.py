@@ -1,0 +1,136 @@
+"""Finding a deployment as `serve` does, and running one command on it."""
+
+import asyncio
+import functools
+import inspect
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import AsyncExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from wordle_shared import keys
+from wordle_shared.archive import ArchiveError, default_archive, open_archive
+from wordle_shared.deployment import archive_in_use, read_deployment, require_readable
+from wordle_shared.errors import UserError
+from wordle_shared.keys import Partition, ServiceName
+from wordle_shared.logging import configure_logging
+from wordle_shared.logs import Logs
+from wordle_shared.settings import Settings, load_settings
+from wordle_shared.store import ReplyError, Store, UnavailableError
+from wordle_shared.store.redis import connect
+from wordle_tools.admin.report import Report
+from wordle_tools.audit.terminal import printable
+from wordle_tools.embedded import embedded_redis, has_data, running_url
+
+_PANEL = "Deployment"
+DataDir = Annotated[
+    str | None,
+    typer.Option(help="The data folder of `serve` (WORDLE_DATA_DIR).", rich_help_panel=_PANEL),
+]
+RedisUrl = Annotated[
+    str | None,
+    typer.Option(help="Its Redis, if not embedded (WORDLE_REDIS_URL).", rich_help_panel=_PANEL),
+]
+ArchiveUrl = Annotated[
+    str | None,
+    typer.Option(help="Its archive (WORDLE_ARCHIVE_URL).", rich_help_panel=_PANEL),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+@dataclass(frozen=True)
+class Site:
+    """A deployment, as a command finds it."""
+
+    store: Store
+    logs: Logs
+    matches: list[Partition]
+
+    @property
+    def partitions(self) -> list[Partition]:
+        return [keys.LOBBY, keys.RATING, *self.matches]
+
+    async def now(self) -> int:
+        return (await read_deployment(self.store)).now
+
+    async def has_worker(self, service: ServiceName) -> bool:
+        return (await read_deployment(self.store)).workers[service] > 0
+
+
+def on_deployment(work: Callable[..., Awaitable[Report]]) -> Callable[..., None]:
+    """Make a command of `work(site, …)`, with the options that all such commands share."""
+
+    def shared(
+        *,
+        as_json: AsJson = False,
+        redis_url: RedisUrl = None,
+        data_dir: DataDir = None,
+        archive_url: ArchiveUrl = None,
+        **own: Any,
+    ) -> None:
+        configure_logging("error")
+        settings = load_settings(redis_url=redis_url, data_dir=data_dir, archive_url=archive_url)
+        with _redis_of(settings) as url:
+            report = asyncio.run(_visit(url, settings, functools.partial(work, **own)))
+        report.show(as_json)
+
+    parameters = [
+        *list(inspect.signature(work).parameters.values())[1:],
+        *list(inspect.signature(shared).parameters.values())[:-1],
+    ]
+    shared.__name__, shared.__doc__ = work.__name__, work.__doc__
+    shared.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    shared.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return shared
+
+
+def require_data(settings: Settings) -> None:
+    if not has_data(settings.data_dir):
+        raise UserError(
+            f"There is no deployment in {settings.data_dir}. "
+            "Give WORDLE_DATA_DIR (--data-dir) or WORDLE_REDIS_URL (--redis-url)."
+        )
+
+
+@contextmanager
+def _redis_of(settings: Settings) -> Iterator[str]:
+    if url := settings.redis_url or running_url(settings.data_dir):
+        yield url
+        return
+    require_data(settings)
+    with embedded_redis(settings.data_dir) as url:
+        yield url
+
+
+async def _visit(url: str, settings: Settings, work: Callable[[Site], Awaitable[Report]]) -> Report:
+    async with AsyncExitStack() as stack:
+        store = await connect(url, wait_for_replicas=settings.wait_for_replicas)
+        stack.push_async_callback(store.close)
+        try:
+            version = await store.call("HGET", keys.DEPLOYMENT, "storage_version")
+            if version is None:
+                raise UserError("This Redis holds no deployment: `serve` has never run on it.")
+            require_readable(version, "This Redis")
+            archive = None
+            if archive_url := await _archive_of(store, settings):
+                archive = open_archive(archive_url)
+                stack.callback(archive.close)
+            count = (await read_deployment(store)).partitions
+            return await work(Site(store, Logs(store, archive), [*map(keys.match, range(count))]))
+        except ArchiveError as error:
+            raise UserError(printable(f"{error}.")) from None
+        except (UnavailableError, ReplyError) as error:
+            raise UserError(printable(f"Redis failed: {error}")) from None
+
+
+async def _archive_of(store: Store, settings: Settings) -> str | None:
+    if settings.archive_url:
+        return settings.archive_url
+    used, default = await archive_in_use(store), default_archive(settings.data_dir)
+    # A data folder may have moved since. But beside another's Redis, its archive is a stranger's.
+    if not settings.redis_url and (used is None or Path(default).expanduser().is_dir()):
+        return default
+    return used

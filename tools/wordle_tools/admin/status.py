@@ -1,0 +1,97 @@
+"""`admin status`: who is working, who owns what, and how far behind they are."""
+
+import asyncio
+from typing import Any
+
+from wordle_shared import keys
+from wordle_shared.archive import ArchiveError
+from wordle_shared.deployment import SERVICES
+from wordle_shared.keys import Partition
+from wordle_shared.runtime.inbox import time_of
+from wordle_shared.runtime.lease import START, position_field
+from wordle_tools.admin.report import Report, Table
+from wordle_tools.admin.site import Site
+from wordle_tools.audit.terminal import count
+
+MAX_COUNTED = 1000
+"""Unread entries in one stream. The lag says the rest."""
+
+
+async def status(site: Site) -> Report:
+    """Show workers, partitions, lag and the archive. Exits 1 if a partition has no owner."""
+    store, now = site.store, await site.now()
+    partitions = await asyncio.gather(*(_partition(site, p, now) for p in site.partitions))
+    workers = [
+        {
+            "service": service,
+            "worker": worker,
+            "started_at": int(worker.partition("-")[0]),
+            "partitions": sum(p["owner"] == worker for p in partitions),
+        }
+        for service in SERVICES
+        for worker in map(
+            bytes.decode,
+            await store.call("ZRANGEBYSCORE", keys.workers(service), f"({now}", "+inf"),
+        )
+    ]
+    (gateways,) = await store.listeners([keys.ROLL_CALL])
+    lobbies = await store.call("HLEN", keys.LOBBIES)
+    lines = await store.call("XLEN", keys.LEDGER)
+    running, backlog = (sum(p[name] or 0 for p in partitions) for name in ("running", "backlog"))
+    archive = await _archive(site)
+    unowned = [p["partition"] for p in partitions if p["owner"] is None]
+    return Report(
+        {
+            "now": now,
+            "storage_version": int(await store.call("HGET", keys.DEPLOYMENT, "storage_version")),
+            "gateways": gateways,
+            "lobbies": lobbies,
+            "running": running,
+            "ledger_lines": lines,
+            "archive": {**archive, "backlog": backlog},
+            "workers": workers,
+            "partitions": partitions,
+        },
+        f"{count(gateways, 'gateway')}, {count(len(workers), 'worker')}, "
+        f"{count(lobbies, 'lobby', 'lobbies')}, {count(running, 'running tournament')}, "
+        f"{count(lines, 'ledger line')}.",
+        f"Archive: {archive['url'] or 'none known'}; {count(backlog, 'log')} not yet in it.",
+        *filter(None, [archive["problem"]]),
+        *([""] if workers else []),
+        Table(workers, "service worker started_at partitions"),
+        "",
+        Table(partitions, "partition owner unread lag_ms running backlog set_aside"),
+        *([f"No worker owns {', '.join(unowned)}."] if unowned else []),
+        exit_code=1 if unowned else 0,
+    )
+
+
+async def _partition(site: Site, partition: Partition, now: int) -> dict[str, Any]:
+    store, is_match = site.store, partition.service == "match"
+    sources = [keys.starts(partition)] if is_match else [*map(keys.results, site.matches)]
+
+    async def unread(stream: str) -> list[Any]:
+        position = await store.call("HGET", partition.lease, position_field(stream)) or START
+        entries = await store.call("XRANGE", stream, b"(" + position, "+", "COUNT", MAX_COUNTED)
+        return [entry_id for entry_id, _ in entries]
+
+    backlogs = await asyncio.gather(*map(unread, [partition.inbox, *sources]))
+    owner, until = await store.call("HMGET", partition.lease, "owner", "until")
+    return {
+        "partition": partition.name,
+        "owner": owner.decode() if owner and int(until) > now else None,
+        "unread": sum(map(len, backlogs)),
+        "lag_ms": max([0, *(now - time_of(ids[0]) for ids in backlogs if ids)]),
+        "running": await store.call("SCARD", keys.running(partition)) if is_match else None,
+        "backlog": await store.call("ZCARD", keys.finished(partition)) if is_match else None,
+        "set_aside": await store.call("XLEN", partition.set_aside),
+    }
+
+
+async def _archive(site: Site) -> dict[str, str | None]:
+    problem = None
+    try:
+        await site.logs.require_archive()
+    except ArchiveError as error:
+        problem = f"{error}."
+    return {"url": site.logs.archive.url if site.logs.archive else None, "problem": problem}

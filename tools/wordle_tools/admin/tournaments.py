@@ -1,0 +1,128 @@
+"""`admin list`, `inspect` and `abort`. A running tournament's letters stay hidden here too."""
+
+import heapq
+from typing import Annotated, Any
+
+import typer
+
+from wordle_gateway.nicknames import bot_name
+from wordle_shared import keys
+from wordle_shared.errors import UserError
+from wordle_shared.game.tournament import Tournament
+from wordle_shared.game.view import view_state
+from wordle_shared.ids import partition_of
+from wordle_shared.players import Players
+from wordle_tools.admin.asking import ask, post
+from wordle_tools.admin.catalogue import Selection, Since, Until, WithPlayer, every_log, find
+from wordle_tools.admin.report import Report, Table
+from wordle_tools.admin.site import Site
+from wordle_tools.audit.terminal import count
+
+TournamentId = Annotated[str, typer.Argument(help="The tournament's id.")]
+
+_COLUMNS = "tournament status language rated round humans still_in started_at last_event_at"
+
+
+async def list_tournaments(
+    site: Site,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Finished ones too. This reads the whole archive.")
+    ] = False,
+    since: Since = None,
+    until: Until = None,
+    player: WithPlayer = None,
+    limit: Annotated[int, typer.Option(min=1, help="Show the newest so many.")] = 100,
+) -> Report:
+    """List running tournaments, private ones included."""
+    selection = Selection.read(since, until, player, await site.now())
+    everything = everything or since is not None or until is not None
+    newest: list[tuple[int, str, dict[str, Any]]] = []
+    total, damaged = 0, []
+    async for found in every_log(site, only_running=not everything):
+        if (state := found.state) is None:
+            damaged.append(found.id)
+        elif selection.takes(state) and (everything or not state.finished):
+            total += 1
+            heapq.heappush(newest, (state.started_at, state.id, _summary(state)))
+            if len(newest) > limit:
+                heapq.heappop(newest)
+    items = [summary for *_, summary in sorted(newest, reverse=True)]
+    what = count(total, "tournament" if everything else "running tournament")
+    return Report(
+        {"items": items, "total": total, "damaged": damaged},
+        Table(items, _COLUMNS),
+        f"The newest {limit} of {what}." if total > limit else f"{what}.",
+        *(f"The log of {tournament} is missing or damaged." for tournament in damaged),
+    )
+
+
+async def inspect(site: Site, tournament: TournamentId) -> Report:
+    """Show a tournament's players and duels, as an onlooker sees them."""
+    state = await _state_of(site, tournament)
+    names = await Players(site.store).nicknames(state.humans())
+    names = {p: names.get(p) or bot_name(p, state.language) for p in state.players}
+    view, summary = view_state(state, None), _summary(state)
+    players = [{**player, "nickname": names[player["id"]]} for player in view["players"]]
+    duels = [
+        {
+            "duel": duel.number,
+            "players": " ".join(duel.players),
+            "length": duel.length,
+            "rows": len(duel.rows),
+            "to_move": duel.next and duel.next["player"],
+            "deadline_at": duel.next and duel.next["deadline"],
+            "outcome": duel.outcome,
+        }
+        for duel in state.duels
+    ]
+    return Report(
+        {**summary, "seq": state.seq, "receipt": state.receipt, "names": names, "state": view},
+        Table([summary], _COLUMNS),
+        "",
+        Table(players, "id bot rating lives place delta nickname"),
+        "",
+        Table(duels, "duel players length rows to_move deadline_at outcome"),
+    )
+
+
+async def abort(site: Site, tournament: TournamentId) -> Report:
+    """End a tournament now. Those still in get no place and no rating change."""
+    state = await _state_of(site, tournament)
+    outcome, told = "already_over", "was already over"
+    if not state.finished:
+        partition = keys.match_of(tournament)
+        message = {"type": "abort", "tournament": tournament}
+        if await site.has_worker("match"):
+            await ask(site.store, partition, [message])
+        else:
+            await post(site.store, partition, [message])
+        state = await _state_of(site, tournament)
+        if state.aborted:
+            outcome, told = "aborted", "is aborted"
+        elif not state.finished:
+            outcome, told = "queued", "will be aborted as soon as a match worker reads its inbox"
+    return Report({"tournament": tournament, "outcome": outcome}, f"{tournament} {told}.")
+
+
+async def _state_of(site: Site, tournament: str) -> Tournament:
+    if partition_of(tournament) is not None:
+        if state := (await find(site, tournament)).state:
+            return state
+        if await site.logs.lines(tournament):
+            raise UserError(f"The log of {tournament} is damaged.")
+    raise UserError(f"There is no tournament {tournament!r}. See `admin list`.")
+
+
+def _summary(state: Tournament) -> dict[str, Any]:
+    return {
+        "tournament": state.id,
+        "status": "aborted" if state.aborted else state.status,
+        "partition": keys.match_of(state.id).name,
+        "language": state.language,
+        "rated": state.rated,
+        "round": state.round,
+        "humans": len(state.humans()),
+        "still_in": len(state.still_in()),
+        "started_at": state.started_at,
+        "last_event_at": state.at,
+    }

@@ -1,0 +1,74 @@
+"""The embedded server's files, copied out while it runs and put back while it does not."""
+
+import io
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO
+
+from wordle_shared.archive.folder import sync
+from wordle_shared.errors import UserError
+from wordle_tools.embedded.server import AOF_FOLDER, claim, has_data, redis_folder
+
+MANIFEST = "appendonly.aof.manifest"
+_ATTEMPTS = 10
+
+Part = tuple[str, IO[bytes], int]
+"""A file's name, content and size."""
+
+
+@contextmanager
+def snapshot(data_dir: Path) -> Iterator[list[Part]]:
+    """The data as of one moment.
+
+    Redis only appends to these files, and on loading it drops a last commit that is cut off. A
+    rewrite changes the manifest and unlinks the old files, which stay readable once open.
+    """
+    folder = redis_folder(data_dir) / AOF_FOLDER
+    for _ in range(_ATTEMPTS):
+        with ExitStack() as stack:
+            manifest = (folder / MANIFEST).read_bytes()
+            parts: list[Part] = [(MANIFEST, io.BytesIO(manifest), len(manifest))]
+            try:
+                for name in _names(manifest):
+                    file = stack.enter_context((folder / name).open("rb"))
+                    parts.append((name, file, os.fstat(file.fileno()).st_size))
+            except FileNotFoundError:
+                continue
+            if (folder / MANIFEST).read_bytes() == manifest:
+                yield parts
+                return
+    raise UserError(f"A file that {folder / MANIFEST} lists is missing.")
+
+
+@contextmanager
+def install(data_dir: Path) -> Iterator[Path]:
+    """A folder to fill, which then becomes the server's data in one step."""
+    with claim(data_dir) as folder:
+        if has_data(data_dir):
+            raise UserError(
+                f"{data_dir} already holds data. Move {folder} away, or give another --data-dir."
+            )
+        draft = folder / "restoring"
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir()
+        try:
+            yield draft
+            for name in [MANIFEST, *_names((draft / MANIFEST).read_bytes())]:
+                sync(draft / name)
+            sync(draft)
+            draft.rename(folder / AOF_FOLDER)
+            sync(folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+def _names(manifest: bytes) -> Iterator[str]:
+    """Its lines read `file NAME seq N type T`. Type h is history, about to be deleted."""
+    for line in manifest.decode(errors="replace").splitlines():
+        words = line.split()
+        fields = dict(zip(words[::2], words[1::2], strict=False))
+        if "file" in fields and fields.get("type") != "h":
+            yield fields["file"]

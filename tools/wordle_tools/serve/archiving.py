@@ -1,0 +1,41 @@
+"""A process's part in the archive: gateways read it, and match workers fill it."""
+
+from contextlib import AsyncExitStack
+
+import structlog
+
+from wordle_match.archiver import Archiver
+from wordle_shared.archive import default_archive, open_archive
+from wordle_shared.deployment import archive_in_use
+from wordle_shared.logs import Logs
+from wordle_shared.runtime.worker import Worker
+from wordle_shared.settings import Settings, milliseconds
+from wordle_shared.store import Store
+
+log = structlog.get_logger()
+
+
+async def open_logs(
+    stack: AsyncExitStack, store: Store, settings: Settings, services: list[str]
+) -> Logs:
+    # Lone services may be on many machines, where a folder of each one's own would scatter logs.
+    url = settings.archive_url or (default_archive(settings.data_dir) if services[1:] else None)
+    if url:
+        archive = open_archive(url)
+        stack.callback(archive.close)
+        return Logs(store, archive)
+    if "match" in services:
+        log.warning("no_archive", why="Without WORDLE_ARCHIVE_URL every log stays in Redis.")
+    elif "gateway" in services and (used := await archive_in_use(store)):
+        log.warning("no_archive", why=f"Logs have gone to {used}: set WORDLE_ARCHIVE_URL.")
+    return Logs(store)
+
+
+def start_archiver(
+    stack: AsyncExitStack, store: Store, logs: Logs, settings: Settings, workers: list[Worker]
+) -> None:
+    for worker in workers:
+        if worker.service == "match":
+            archiver = Archiver(store, logs, worker.owned, milliseconds(settings.retention_seconds))
+            stack.push_async_callback(archiver.stop)
+            archiver.start()
