@@ -8,6 +8,8 @@ import pytest
 from tests.support.client import Clients
 from tests.support.deployment import Deployment
 
+pytest_plugins = ["tests.specs.plugin"]
+
 # Where `make test` puts the programs that it fetches.
 os.environ["PATH"] += os.pathsep + str(Path(__file__).parents[1] / ".tools" / "bin")
 

@@ -15,6 +15,8 @@ Outcome = Literal["solved", "draw", "resigned"]
 
 
 class Envelope(Shape):
+    """What every event has, besides its `type`."""
+
     tournament: str
     seq: int
     """The event's number in its tournament, from 1, with no gaps."""
@@ -49,22 +51,28 @@ class Setup(Shape):
 
 
 class Pair(Shape):
+    """Two players who meet in a round."""
+
     duel: int
     """Duels count from 1 through the whole tournament."""
     players: list[str]
+    """Their two ids. Either may move first."""
 
 
 class Next(Shape):
     """The turn that is running."""
 
     player: str
+    """The id of the player to move."""
     turn: int
     """A duel's turns count from 1, over both players."""
     deadline: int
-    """A guess must be taken in before this time."""
+    """A guess must be taken in before this, in Unix milliseconds of the server's clock."""
 
 
 class Standing(Shape):
+    """A player's final place."""
+
     player: str
     place: int | None
     """Null for a player who was still in at an abort."""
@@ -73,15 +81,18 @@ class Standing(Shape):
 class TournamentStarted(Envelope):
     type: Literal["tournament_started"]
     format: int
+    """The version of the log format."""
     language: str
     rules: Rules
     rated: bool
     word_list: str
-    """The SHA-256 of the word list."""
+    """The SHA-256 of the word list, which `/v1/word-lists/{word_list}` serves."""
     commitment: str
     """The SHA-256 of the seed that every draw comes from."""
     players: list[Entrant]
+    """Everyone who takes part, bots included."""
     setup: NotRequired[Setup]
+    """A client needs none of this to play."""
 
 
 class LoggedTournamentStarted(TournamentStarted):
@@ -103,9 +114,11 @@ class RoundAnnounced(Envelope):
     type: Literal["round_announced"]
     round: int
     pairs: list[Pair]
+    """The round's duels."""
     bye: str | None
-    """Who sits this round out, at no cost."""
+    """Who sits this round out, at no cost; or null."""
     starts_at: int
+    """When the intro ends, in Unix milliseconds."""
 
 
 class DuelStarted(Envelope):
@@ -115,12 +128,14 @@ class DuelStarted(Envelope):
     duel: int
     length: int
     next: Next
+    """The first turn."""
 
 
 class LoggedDuelStarted(DuelStarted):
     """A duel's first turn begins."""
 
     word: str
+    """The secret word."""
 
 
 class GuessMade(Envelope):
@@ -138,6 +153,7 @@ class LoggedGuessMade(GuessMade):
     """A row is added to a board."""
 
     word: str
+    """The guess, normalised."""
     received_at: int
     """When Redis took the guess in."""
 
@@ -146,7 +162,7 @@ class SeenGuessMade(GuessMade):
     """A row is added to a board."""
 
     word: NotRequired[str]
-    """Only for the duel's two players."""
+    """The guess, normalised. Only for the duel's two players."""
     keyboard: NotRequired[dict[str, str]]
     """Each letter's best colour so far. Only for the duel's two players."""
 
@@ -175,13 +191,14 @@ class DuelEnded(Envelope):
     outcome: Outcome
     winner: str | None
     lives: dict[str, int]
-    """What both players have left."""
+    """What both players have left, by id."""
 
 
 class LoggedDuelEnded(DuelEnded):
     """A duel is over."""
 
     word: str
+    """The secret word."""
 
 
 class SeenDuelEnded(DuelEnded):
@@ -198,7 +215,7 @@ class PlayerPlaced(Envelope):
     player: str
     place: int
     delta: int
-    """The change of rating, which is final."""
+    """The change of rating, which is final. It is 0 for a bot, and in a private room."""
 
 
 class ClockExtended(Envelope):
@@ -214,6 +231,7 @@ class TournamentFinished(Envelope):
 
     type: Literal["tournament_finished"]
     standings: list[Standing]
+    """By place, then by id."""
     seed: str
     aborted: bool
 

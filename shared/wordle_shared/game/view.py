@@ -17,40 +17,52 @@ class RowView(Shape):
     turn: int
     player: str
     colors: str | None
-    """Null for a skipped turn."""
+    """A letter a tile: `G` green, `Y` yellow, `-` grey. Null for a skipped turn."""
     word: NotRequired[str | None]
-    """Only for the duel's two players. Null for a skipped turn."""
+    """The guess, or null for a skipped turn. Only for the duel's two players."""
 
 
 class DuelView(Shape):
+    """A duel as one viewer may see it."""
+
     duel: int
     players: list[str]
+    """Their two ids."""
     length: int | None
-    """Null until the duel starts."""
+    """Letters in the word. Null until the duel starts."""
     next: Next | None
+    """The running turn. Null before the start and after the end."""
     outcome: Outcome | None
+    """Null until the duel ends."""
     winner: str | None
     rows: list[RowView]
+    """The board, first turn first."""
     keyboard: NotRequired[dict[str, str]]
     """Each letter's best colour. Only for the duel's two players."""
     word: NotRequired[str]
-    """The secret word, once the duel has ended. Only for its two players."""
+    """The secret word, once the duel has ended. Only for the duel's two players."""
 
 
 class PlayerView(Shape):
+    """A player in a tournament."""
+
     id: str
     bot: bool
     rating: int
     """At the start of the tournament."""
     lives: int
+    """How many are left."""
     place: int | None
+    """Null while the player is still in."""
     delta: int | None
+    """The change of rating. Null while the player is still in."""
 
 
 class State(Shape):
     """A tournament as one viewer may see it."""
 
     status: Status
+    """`intro` until a round's first duel starts, then `playing`; at the end `finished`."""
     language: str
     rules: Rules
     rated: bool
@@ -60,9 +72,11 @@ class State(Shape):
     round: int
     """0 until the first round is announced."""
     starts_at: int | None
-    """When this round's intro ends or ended."""
+    """When this round's intro ends or ended, in Unix milliseconds. Null before round 1."""
     bye: str | None
+    """Who sits this round out, or null."""
     players: list[PlayerView]
+    """In the order of `tournament_started`."""
     duels: list[DuelView]
     """This round's."""
     previous_duels: list[DuelView]

@@ -25,7 +25,9 @@ class Position(Strict):
     """The last event that a client holds. `{seq: 0, receipt: ""}` is the start."""
 
     seq: Annotated[int, Field(ge=0, le=2**53)]
+    """That event's number."""
     receipt: str
+    """That event's receipt. If the log has another, a snapshot comes in place of the events."""
 
 
 class Resume(Position):
@@ -35,7 +37,7 @@ class Resume(Position):
 
 
 class RoomRules(Strict):
-    """A room's own rules. Those left out are the server's."""
+    """A room's own rules. Those left out are the server's. An unknown one is refused."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -54,10 +56,11 @@ class Hello(BaseCommand):
 
     type: Literal["hello"]
     token: str | None = None
-    """Without one, a new guest is made."""
+    """From an earlier `welcome`, or signed by a host site. Without one, a new guest is made."""
     language: str | None = None
     """For a new guest's nickname, and the default for this socket's commands."""
     resume: Resume | None = None
+    """Asks for exactly the events after this one, and then `caught_up`."""
 
 
 class Play(BaseCommand):
@@ -65,6 +68,7 @@ class Play(BaseCommand):
 
     type: Literal["play"]
     language: str | None = None
+    """By default, the one of `hello`."""
     room: str | None = None
     """A room's code, in any letter case. The room's own language applies."""
 
@@ -84,7 +88,9 @@ class Guess(BaseCommand):
     tournament: str
     duel: Number
     turn: Number
+    """The `turn` of the `next` that this guess answers."""
     word: str
+    """In any letter case. The server trims it and folds accents that the alphabet lacks."""
 
 
 class Typing(BaseCommand):
@@ -110,6 +116,7 @@ class Watch(BaseCommand):
     type: Literal["watch"]
     tournament: str
     after: Position | None = None
+    """Asks for exactly the events after this one, and then `caught_up`."""
 
 
 class Unwatch(BaseCommand):
@@ -124,7 +131,9 @@ class CreateRoom(BaseCommand):
 
     type: Literal["create_room"]
     language: str | None = None
+    """By default, the one of `hello`."""
     rules: RoomRules | None = None
+    """Only those that should differ from the server's."""
     bots: bool | None = None
     """Whether bots fill the empty seats. By default as in the server's queues."""
 
@@ -142,6 +151,7 @@ class Kick(BaseCommand):
     type: Literal["kick"]
     room: str
     player: str
+    """The id of the player who is to leave."""
 
 
 class Rematch(BaseCommand):
@@ -149,6 +159,7 @@ class Rematch(BaseCommand):
 
     type: Literal["rematch"]
     tournament: str
+    """The id of the room's last tournament."""
 
 
 class Ping(BaseCommand):

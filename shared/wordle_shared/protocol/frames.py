@@ -17,6 +17,7 @@ class Ok(Shape):
 
     type: Literal["ok"]
     id: str
+    """The command's."""
     room: NotRequired[str]
     """For `create_room` and `rematch`: the room's code."""
     now: NotRequired[int]
@@ -36,6 +37,7 @@ class Welcome(Shape):
 
     type: Literal["welcome"]
     player: Profile
+    """Who the socket speaks for."""
     token: str
     """Keep it: it is the only way back to this player."""
     now: int
@@ -45,9 +47,12 @@ class Welcome(Shape):
     tournament: str | None
     """Where the player sits unplaced. The socket follows it without asking."""
     last_result: LedgerLine | None
+    """The player's newest rated result, or null if they have none."""
 
 
 class Seated(Shape):
+    """A player in a lobby."""
+
     id: str
     nickname: str
 
@@ -78,6 +83,7 @@ class LobbyLeft(Shape):
     type: Literal["lobby_left"]
     lobby: str
     reason: LeftReason
+    """`cancelled` by the player, `absent` too long, `kicked` by the host, or `closed`."""
 
 
 class Snapshot(Shape):
@@ -86,7 +92,9 @@ class Snapshot(Shape):
     type: Literal["snapshot"]
     tournament: str
     seq: int
+    """The last event that the state includes."""
     receipt: str
+    """That event's receipt."""
     now: int
     names: dict[str, str]
     """Nicknames by player id."""
@@ -99,6 +107,7 @@ class CaughtUp(Shape):
     type: Literal["caught_up"]
     tournament: str
     seq: int
+    """The newest event, which the client now holds."""
     now: int
 
 
@@ -120,6 +129,7 @@ class Presence(Shape):
     tournament: str
     player: str
     connected: bool
+    """Whether they have a socket on any gateway."""
 
 
 class RatingChanged(LedgerLine):

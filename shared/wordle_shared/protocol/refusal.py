@@ -61,6 +61,7 @@ class Problem(Details):
     """Why a command or a request was refused."""
 
     code: ErrorCode
+    """What went wrong."""
     message: str
     """For people, in English. Programs go by `code`."""
 

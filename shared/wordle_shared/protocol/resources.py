@@ -9,12 +9,17 @@ Item = TypeVar("Item")
 
 
 class Page(Shape, Generic[Item]):
+    """One page of a list."""
+
     items: list[Item]
+    """It may have fewer than `limit` although more pages follow."""
     next: str | None
     """The `cursor` of the next page, or null on the last."""
 
 
 class Profile(Shape):
+    """A player."""
+
     id: str
     nickname: str
     rating: int
@@ -23,26 +28,37 @@ class Profile(Shape):
 
 
 class RankedProfile(Profile):
+    """A player, with their rank on the leaderboard."""
+
     rank: int | None
     """Equal ratings share a rank. Null before a rated tournament."""
 
 
 class NewGuest(Strict):
+    """Wishes for a new guest."""
+
     language: str | None = None
     """The language of the generated nickname."""
 
 
 class Guest(Shape):
+    """A new guest."""
+
     player: Profile
+    """Who the token stands for."""
     token: str
 
 
 class Rename(Strict):
+    """A new nickname."""
+
     nickname: str
     """2 to 20 characters after NFC and trimming, with no control characters or direction marks."""
 
 
 class NewToken(Shape):
+    """The player's only valid token from now on."""
+
     token: str
 
 
@@ -52,15 +68,21 @@ class LedgerLine(Shape):
     tournament: str
     place: int
     before: int
+    """The rating before."""
     after: int
+    """The rating after."""
     delta: int
     at: int
-    """When the player was placed."""
+    """When the player was placed, in Unix milliseconds."""
 
 
 class LanguageInfo(Shape):
+    """A language that can be played."""
+
     code: str
+    """What commands take as `language`."""
     name: str
+    """For people."""
     alphabet: str
     lower: dict[str, str]
     """The language's own lower-casing, such as Turkish I to ı."""
@@ -73,18 +95,27 @@ class Words(Shape):
     """Both lists are sorted by code point, and every secret is accepted."""
 
     secrets: list[str]
+    """The words that a duel's is drawn from."""
     accepted: list[str]
+    """The words that may be guessed."""
 
 
 class RunningTournament(Shape):
+    """A public tournament that can be watched now."""
+
     tournament: str
     language: str
     round: int
     players: int
     """How many began."""
     still_in: int
+    """How many have no place yet."""
     started_at: int
+    """In Unix milliseconds."""
 
 
 class Health(Shape):
+    """All is well."""
+
     status: str
+    """`ok` from `/healthz`, and `ready` from `/readyz`."""

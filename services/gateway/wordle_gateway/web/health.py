@@ -4,18 +4,37 @@ from collections.abc import Awaitable, Callable
 
 from aiohttp import web
 
+from wordle_gateway.web.operations import Operation, Routes
 from wordle_gateway.web.requests import respond
 from wordle_shared.protocol.refusal import Refusal
 from wordle_shared.protocol.resources import Health
 
+NotReady = Callable[[], Awaitable[str | None]]
 
-def health_routes(not_ready: Callable[[], Awaitable[str | None]]) -> list[web.RouteDef]:
-    async def get_health(_request: web.Request) -> web.Response:
+
+class HealthRoutes(Routes):
+    """For load balancers and supervisors."""
+
+    tag = "Health"
+
+    def __init__(self, not_ready: NotReady) -> None:
+        self._not_ready = not_ready
+
+    @Operation("GET", "/healthz", Health, needs_redis=False)
+    async def get_health(self, _request: web.Request) -> web.Response:
+        """Whether the process answers"""
         return respond(Health(status="ok"))
 
-    async def get_readiness(_request: web.Request) -> web.Response:
-        if reason := await not_ready():
+    @Operation("GET", "/readyz", Health)
+    async def get_readiness(self, _request: web.Request) -> web.Response:
+        """Whether a guest could play now
+
+        If not, the error's `message` says what is missing.
+        """
+        if reason := await self._not_ready():
             raise Refusal("unavailable", reason)
         return respond(Health(status="ready"))
 
-    return [web.get("/healthz", get_health), web.get("/readyz", get_readiness)]
+
+def health_routes(not_ready: NotReady) -> list[web.RouteDef]:
+    return HealthRoutes(not_ready).routes()

@@ -7,6 +7,7 @@ from aiohttp import web
 from wordle_gateway import identity, nicknames
 from wordle_gateway.gateway import Gateway
 from wordle_gateway.identity import Login
+from wordle_gateway.web.operations import Operation, Routes
 from wordle_gateway.web.requests import (
     address_of,
     body_of,
@@ -19,7 +20,15 @@ from wordle_shared import keys
 from wordle_shared.ledger import history_of, rank_of
 from wordle_shared.players import Account
 from wordle_shared.protocol.refusal import Refusal
-from wordle_shared.protocol.resources import Guest, NewGuest, NewToken, Page, RankedProfile, Rename
+from wordle_shared.protocol.resources import (
+    Guest,
+    LedgerLine,
+    NewGuest,
+    NewToken,
+    Page,
+    RankedProfile,
+    Rename,
+)
 
 
 async def login_of(gateway: Gateway, request: web.Request) -> Login:
@@ -29,32 +38,54 @@ async def login_of(gateway: Gateway, request: web.Request) -> Login:
     return await gateway.identity.log_in(token, gateway.settings.language, gateway.clock.now())
 
 
-class PlayerRoutes:
+class PlayerRoutes(Routes):
+    """Guests, accounts, tokens and ratings."""
+
+    tag = "Players"
+
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
 
-    def routes(self) -> list[web.RouteDef]:
-        return [
-            web.post("/v1/players", self.create_guest),
-            web.get("/v1/players/me", self.get_me),
-            web.patch("/v1/players/me", self.rename),
-            web.delete("/v1/players/me", self.erase),
-            web.post("/v1/players/me/token", self.replace_token),
-            web.get("/v1/players/me/history", self.get_history),
-            web.get("/v1/players/{id}", self.get_player),
-            web.get("/v1/leaderboard", self.get_leaderboard),
-        ]
-
+    @Operation(
+        "POST",
+        "/v1/players",
+        Guest,
+        status=201,
+        body=NewGuest,
+        refusals=("unknown_language", "bad_token", "rate_limited"),
+    )
     async def create_guest(self, request: web.Request) -> web.Response:
+        """Make a guest
+
+        Each call makes a new player. The body may be left out. A server that admits no guests
+        answers `bad_token`.
+        """
         gateway = self._gateway
         language = gateway.language((await body_of(request, NewGuest)).language)
         login = await gateway.identity.new_guest(address_of(request, gateway.settings), language)
         return respond(Guest(player=login.account.profile, token=login.token), 201)
 
+    @Operation("GET", "/v1/players/me", RankedProfile, token="required")
     async def get_me(self, request: web.Request) -> web.Response:
+        """The caller
+
+        A host site's token with a new `sub` makes its player here, as on any route that reads it.
+        """
         return respond(await self._ranked((await login_of(self._gateway, request)).account))
 
-    async def rename(self, request: web.Request) -> web.Response:
+    @Operation(
+        "PATCH",
+        "/v1/players/me",
+        RankedProfile,
+        body=Rename,
+        token="required",
+        refusals=("bad_nickname", "rate_limited"),
+    )
+    async def rename_me(self, request: web.Request) -> web.Response:
+        """Change the nickname
+
+        Nicknames need not be unique.
+        """
         account = (await login_of(self._gateway, request)).account
         try:
             nickname = nicknames.clean((await body_of(request, Rename)).nickname)
@@ -65,30 +96,60 @@ class PlayerRoutes:
             raise identity.replaced()
         return respond({**await self._ranked(account), "nickname": nickname})
 
-    async def erase(self, request: web.Request) -> web.Response:
+    @Operation("DELETE", "/v1/players/me", status=204, media=None, token="required")
+    async def delete_me(self, request: web.Request) -> web.Response:
+        """Delete the player
+
+        The nickname is erased, the player leaves the leaderboard and any lobby, their tokens stop
+        working and their sockets are closed. Their id stays in logs.
+        """
         account = (await login_of(self._gateway, request)).account
         await self._gateway.players.erase(account, self._gateway.clock.now())
         return web.Response(status=204)
 
+    @Operation("POST", "/v1/players/me/token", NewToken, token="required")
     async def replace_token(self, request: web.Request) -> web.Response:
+        """Replace the token
+
+        All earlier tokens of the player stop working, this request's too, and sockets that used
+        them are closed. The new token expires when the old one would have.
+        """
         login = await login_of(self._gateway, request)
         token = await self._gateway.identity.replace_token(login, self._gateway.clock.now())
         return respond(NewToken(token=token))
 
+    @Operation("GET", "/v1/players/me/history", Page[LedgerLine], token="required", paged=True)
     async def get_history(self, request: web.Request) -> web.Response:
+        """The caller's rated results, newest first"""
         account = (await login_of(self._gateway, request)).account
         limit, before = limit_of(request), number_cursor_of(request)
         lines = await history_of(self._gateway.store, account.id, limit + 1, before)
         more = str(lines[limit - 1][0]) if len(lines) > limit else None
         return respond(Page(items=[line for _, line in lines[:limit]], next=more))
 
+    @Operation(
+        "GET",
+        "/v1/players/{id}",
+        RankedProfile,
+        parameters={"id": "A player's id."},
+        refusals=("unknown_player",),
+    )
     async def get_player(self, request: web.Request) -> web.Response:
+        """A player
+
+        Bots and deleted players are not found.
+        """
         account = await self._gateway.players.get(request.match_info["id"])
         if account is None or account.erased:
             raise Refusal("unknown_player", "There is no such player.")
         return respond(await self._ranked(account))
 
+    @Operation("GET", "/v1/leaderboard", Page[RankedProfile], paged=True)
     async def get_leaderboard(self, request: web.Request) -> web.Response:
+        """Players by rating, highest first
+
+        It has those who have played a rated tournament, and no bots.
+        """
         gateway = self._gateway
         limit, first = limit_of(request), number_cursor_of(request) or 0
         ids = await gateway.store.call("ZREVRANGE", keys.LEADERBOARD, first, first + limit)

@@ -11,9 +11,10 @@ from aiohttp.http import HttpProcessingError
 
 from wordle_gateway.gateway import Gateway
 from wordle_gateway.limits import MAX_BODY_BYTES
+from wordle_gateway.web.api import Api, SocketRoutes
 from wordle_gateway.web.game_routes import GameRoutes
-from wordle_gateway.web.health import health_routes
-from wordle_gateway.web.pages import page_routes
+from wordle_gateway.web.health import HealthRoutes
+from wordle_gateway.web.pages import PageRoutes, static_routes
 from wordle_gateway.web.player_routes import PlayerRoutes
 from wordle_gateway.web.requests import add_headers, answer_in_json
 from wordle_gateway.web.sockets import Sockets
@@ -62,15 +63,14 @@ async def listening(app: web.Application, host: str, port: int, setting: str) ->
 async def serving(gateway: Gateway) -> AsyncIterator[int]:
     """Serve sockets, routes and pages. Yields the port."""
     sockets = Sockets(gateway)
-    app = make_app(
-        [
-            web.get("/v1/ws", sockets.serve, allow_head=False),
-            *PlayerRoutes(gateway).routes(),
-            *GameRoutes(gateway).routes(),
-            *health_routes(gateway.not_ready),
-            *page_routes(),
-        ]
+    api = Api(
+        PlayerRoutes(gateway),
+        GameRoutes(gateway),
+        SocketRoutes(sockets),
+        HealthRoutes(gateway.not_ready),
+        PageRoutes(),
     )
+    app = make_app([*api.routes(), *static_routes()])
     settings = gateway.settings
     async with listening(app, settings.host, settings.port, "WORDLE_PORT or --port") as port:
         await gateway.start()

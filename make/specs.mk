@@ -1,0 +1,20 @@
+.PHONY: specs spec-examples freeze-specs check-specs
+
+specs: setup ## Rewrite docs/specs from the server's types and routes
+	$(BIN)/python -m wordle_gateway.specs docs/specs
+
+spec-examples: setup ## Record the specs' examples anew from a real server, and rewrite the specs
+	$(BIN)/python -m tests.specs.tour
+	$(BIN)/python -m wordle_gateway.specs docs/specs
+
+freeze-specs: check-specs ## At a release: keep today's specs, which later ones may not break
+	folder=docs/specs/released/$$($(BIN)/python -c \
+		'import tomllib; print(tomllib.load(open("pyproject.toml", "rb"))["project"]["version"])') \
+		&& mkdir $$folder && cp docs/specs/*.json $$folder
+
+check-specs: setup tests/specs/node_modules/.package-lock.json ## The specs are valid, current, and break no client
+	$(BIN)/python -m pytest -q tests/specs/test_documents.py tests/specs/test_compatibility.py
+	node --test tests/specs/asyncapi.test.mjs
+
+tests/specs/node_modules/.package-lock.json: tests/specs/package-lock.json
+	cd tests/specs && npm ci --ignore-scripts --no-audit

@@ -1,0 +1,89 @@
+"""What each error and close code means, and which commands can meet which errors."""
+
+from wordle_gateway import limits
+from wordle_shared.protocol.commands import MAX_FRAME_BYTES
+from wordle_shared.protocol.refusal import CloseCode, ErrorCode
+
+ERRORS: dict[ErrorCode, str] = {
+    "bad_frame": (
+        "Not one JSON object in a text frame, an unknown `type`, a missing or ill-typed field, "
+        "text that is not valid Unicode, or a second `hello`."
+    ),
+    "hello_first": "The socket has not been welcomed yet.",
+    "bad_token": (
+        "The token is malformed, wrongly signed or replaced, or its player is deleted; "
+        "or there is none where one is needed."
+    ),
+    "token_expired": "The token's `exp` has passed. Get a new one from the host site.",
+    "banned": "An operator has banned the player.",
+    "rate_limited": "Nothing was done. Send it again after `retry_after_ms`.",
+    "unavailable": "The outcome is unknown. Send it again.",
+    "unknown_language": "The server has no such language.",
+    "already_seated": "The player has another seat, which `lobby` or `tournament` names.",
+    "already_started": "The room's tournament has begun.",
+    "unknown_room": "No room has that code; or, for `rematch`, the tournament was not a room's.",
+    "not_host": "Only the room's host may do that.",
+    "bad_rules": "A rule is unknown or out of range. The message names it.",
+    "too_few_players": "With bots off, a start takes two players.",
+    "too_many_watched": f"The socket already watches {limits.MAX_WATCHED} tournaments.",
+    "bad_nickname": "The nickname is too short, too long, or has a forbidden character.",
+    "unknown_tournament": "No tournament has that id.",
+    "not_a_player": "The sender is not one of that tournament's players.",
+    "stale_turn": "That duel or turn is not running. `received_at` is when the command came in.",
+    "not_your_turn": "The turn is running, and is somebody else's.",
+    "wrong_length": "The word, or the `count`, does not fit the board. The turn is not used.",
+    "not_in_word_list": "The word is not accepted. The turn is not used.",
+    "still_running": "A log is public only once its tournament has ended.",
+    "bad_request": "The body, `limit` or `cursor` is malformed, or `/v1/ws` got no upgrade.",
+    "unknown_player": "No player has that id.",
+    "unknown_word_list": "No word list has that hash.",
+    "not_found": "There is no such route.",
+    "method_not_allowed": "The route takes other methods, which `Allow` lists.",
+    "too_large": f"The body has more than {limits.MAX_BODY_BYTES} bytes.",
+}
+
+CLOSES: dict[CloseCode, str] = {
+    CloseCode.GOING_AWAY: "The gateway is stopping. Connect again and resume.",
+    CloseCode.FRAME_TOO_BIG: f"A frame had more than {MAX_FRAME_BYTES} bytes.",
+    CloseCode.NO_HELLO: (
+        f"No `hello` succeeded within {limits.HELLO_SECONDS} s. Or the socket's token was "
+        "replaced, or its player deleted or banned: then an `error` has said so."
+    ),
+    CloseCode.TOO_SLOW: "The client read too slowly. Connect again and resume.",
+    CloseCode.FLOODING: "The client kept sending after `rate_limited`. Wait, then connect again.",
+}
+
+ANY_COMMAND: tuple[ErrorCode, ...] = ("bad_frame", "hello_first", "rate_limited", "unavailable")
+
+_TURN: tuple[ErrorCode, ...] = (
+    "unknown_tournament",
+    "not_a_player",
+    "stale_turn",
+    "not_your_turn",
+    "wrong_length",
+)
+
+COMMAND_ERRORS: dict[str, tuple[ErrorCode, ...]] = {
+    "hello": ("unknown_language", "bad_token", "token_expired", "banned"),
+    "play": ("unknown_language", "unknown_room", "already_seated", "already_started"),
+    "cancel": (),
+    "guess": (*_TURN, "not_in_word_list"),
+    "typing": _TURN,
+    "resign": ("unknown_tournament", "not_a_player"),
+    "watch": ("unknown_tournament", "too_many_watched"),
+    "unwatch": (),
+    "create_room": ("unknown_language", "bad_rules", "already_seated"),
+    "start_room": ("unknown_room", "not_host", "too_few_players"),
+    "kick": ("unknown_room", "not_host", "already_started"),
+    "rematch": (
+        "unknown_tournament",
+        "not_a_player",
+        "unknown_room",
+        "unknown_language",
+        "bad_rules",
+        "already_seated",
+        "already_started",
+    ),
+    "ping": (),
+}
+"""Besides `ANY_COMMAND`, in the order of the checks."""

@@ -1,0 +1,165 @@
+"""The HTTP routes, as an OpenAPI 3.1 document."""
+
+import inspect
+from http import HTTPStatus
+from typing import get_args
+
+from wordle_gateway.specs.codes import ERRORS
+from wordle_gateway.specs.schemas import (
+    API_VERSION,
+    SCHEMAS,
+    Json,
+    camel_case,
+    reference,
+    schemas_of,
+)
+from wordle_gateway.web.api import GROUPS
+from wordle_gateway.web.operations import JSON, NDJSON, Operation
+from wordle_gateway.web.requests import DEFAULT_LIMIT, MAX_LIMIT, STATUS
+from wordle_shared.game.events import Envelope, Event
+from wordle_shared.protocol.refusal import ErrorCode, Problem
+
+SECURITY: dict[str | None, list[Json]] = {
+    "required": [{"token": []}],
+    "optional": [{}, {"token": []}],
+    None: [],
+}
+PAGING = [
+    {
+        "name": "limit",
+        "in": "query",
+        "description": f"The most items to return. More than {MAX_LIMIT} counts as {MAX_LIMIT}.",
+        "schema": {"type": "integer", "minimum": 1, "default": DEFAULT_LIMIT},
+    },
+    {
+        "name": "cursor",
+        "in": "query",
+        "description": "The `next` of the page before, unchanged.",
+        "schema": {"type": "string"},
+    },
+]
+RETRY_AFTER = {"description": "Seconds to wait.", "required": True, "schema": {"type": "integer"}}
+
+
+def openapi(introduction: str, examples: Json) -> Json:
+    paths: dict[str, Json] = {}
+    shapes = [Problem, Envelope, *get_args(Event)]
+    codes: set[ErrorCode] = {"not_found", "method_not_allowed"}
+    for group in GROUPS:
+        for name, operation in group.operations().items():
+            summary, _, text = inspect.cleandoc(getattr(group, name).__doc__).partition("\n\n")
+            paths.setdefault(operation.path, {})[operation.method.lower()] = {
+                "operationId": camel_case(name),
+                "tags": [group.tag],
+                "summary": summary,
+                **({"description": " ".join(text.split())} if text else {}),
+                **_exchange(operation, examples["http"].get(camel_case(name), {})),
+            }
+            shapes += [s for s in (operation.body, operation.returns) if s and s is not Event]
+            codes.update(_refusals(operation))
+    schemas = schemas_of(shapes)
+    schemas["Problem"]["examples"] = examples["problems"]
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "Wordle Tournament: HTTP",
+            "version": API_VERSION,
+            "description": introduction,
+            "license": {"name": "MIT", "identifier": "MIT"},
+        },
+        "servers": [{"url": "/", "description": "The gateway that serves this document."}],
+        "tags": [{"name": group.tag, "description": group.__doc__} for group in GROUPS],
+        "paths": paths,
+        "components": {
+            "schemas": schemas | {"LoggedEvent": _logged_event()},
+            "securitySchemes": {
+                "token": {
+                    "type": "http",
+                    "scheme": "bearer",
+                    "bearerFormat": "JWT",
+                    "description": "A guest's token, or one that a host site has signed.",
+                }
+            },
+        },
+        "x-error-codes": {code: ERRORS[code] for code in ERRORS if code in codes},
+    }
+
+
+def _exchange(operation: Operation, example: Json) -> Json:
+    parameters = [
+        {
+            "name": name,
+            "in": "path",
+            "required": True,
+            "description": text,
+            "schema": {"type": "string"},
+        }
+        for name, text in operation.parameters.items()
+    ] + (PAGING if operation.paged else [])
+    found: Json = {"security": SECURITY[operation.token]}
+    if parameters:
+        found["parameters"] = parameters
+    if operation.body:
+        found["requestBody"] = {
+            "required": any(f.is_required() for f in operation.body.model_fields.values()),
+            "content": {
+                JSON: _shown({"schema": reference(operation.body)}, example.get("request"))
+            },
+        }
+
+    success: Json = {"description": HTTPStatus(operation.status).phrase}
+    if operation.media:
+        success["content"] = {operation.media: _shown(_content(operation), example.get("response"))}
+    by_status: dict[int, list[ErrorCode]] = {}
+    for code in _refusals(operation):
+        by_status.setdefault(STATUS.get(code, 400), []).append(code)
+    found["responses"] = {str(operation.status): success} | {
+        str(status): _refused(codes) for status, codes in sorted(by_status.items())
+    }
+    return found
+
+
+def _shown(content: Json, example: object) -> Json:
+    return content if example is None else {**content, "example": example}
+
+
+def _content(operation: Operation) -> Json:
+    if operation.media == NDJSON:
+        # OpenAPI 3.1 has no word for a stream's items; 3.2 calls it `itemSchema`.
+        return {"schema": {"type": "string"}, "x-item-schema": {"$ref": SCHEMAS + "LoggedEvent"}}
+    if operation.returns:
+        return {"schema": reference(operation.returns)}
+    return {"schema": {"type": "object" if operation.media == JSON else "string"}}
+
+
+def _refusals(operation: Operation) -> list[ErrorCode]:
+    implied: list[tuple[object, tuple[ErrorCode, ...]]] = [
+        (operation.paged, ("bad_request",)),
+        (operation.body, ("bad_request", "too_large")),
+        (operation.token, ("bad_token", "token_expired", "banned")),
+        (operation.parameters, ("not_found",)),
+        (operation.needs_redis, ("unavailable",)),
+    ]
+    follow = [code for applies, codes in implied if applies for code in codes]
+    return list(dict.fromkeys([*operation.refusals, *follow]))
+
+
+def _refused(codes: list[ErrorCode]) -> Json:
+    return {
+        "description": "\n\n".join(f"`{code}`: {ERRORS[code]}" for code in codes),
+        **({"headers": {"Retry-After": RETRY_AFTER}} if "rate_limited" in codes else {}),
+        "content": {JSON: {"schema": reference(Problem)}},
+        "x-error-codes": codes,
+    }
+
+
+def _logged_event() -> Json:
+    later = {**reference(Envelope), "x-fallback": True}
+    return {
+        "title": "LoggedEvent",
+        "description": (
+            "One line of a log, told apart by `type`. "
+            "An event of a type that is added later has at least the fields of `Envelope`."
+        ),
+        "anyOf": [*map(reference, get_args(Event)), later],
+    }

@@ -1,0 +1,66 @@
+"""An HTTP operation, declared once for both the router and the OpenAPI document.
+
+A handler's name gives its `operationId`, so it is public. Its docstring's first line is the
+summary, and the rest the description.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar
+
+from aiohttp import web
+from pydantic import BaseModel
+
+from wordle_shared.protocol.refusal import ErrorCode
+
+JSON, NDJSON = "application/json", "application/x-ndjson"
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Operation:
+    """Use it as a decorator on a method of a `Routes`."""
+
+    method: Literal["GET", "POST", "PATCH", "DELETE"]
+    path: str
+    returns: Any = None
+    """The type of a JSON body, or of one line of NDJSON."""
+    status: int = 200
+    media: str | None = JSON
+    body: type[BaseModel] | None = None
+    token: Literal["required", "optional"] | None = None
+    paged: bool = False
+    refusals: tuple[ErrorCode, ...] = ()
+    """Besides those that follow from the other fields."""
+    needs_redis: bool = True
+    parameters: dict[str, str] = field(default_factory=dict)
+    """What each `{name}` of the path is."""
+
+    def __call__(self, handler: Method) -> Method:
+        vars(handler)["operation"] = self
+        return handler
+
+
+class Routes:
+    """A group of operations. Its docstring introduces them in the document."""
+
+    tag: str
+
+    @classmethod
+    def operations(cls) -> dict[str, Operation]:
+        """By the name of the handler."""
+        return {
+            name: handler.operation
+            for name, handler in vars(cls).items()
+            if hasattr(handler, "operation")
+        }
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            # A HEAD cannot be upgraded to a socket.
+            web.get(operation.path, getattr(self, name), allow_head=operation.status != 101)
+            if operation.method == "GET"
+            else web.route(operation.method, operation.path, getattr(self, name))
+            for name, operation in self.operations().items()
+        ]
