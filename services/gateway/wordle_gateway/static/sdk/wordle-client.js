@@ -34,6 +34,7 @@ const pick = (from, keys) =>
 export function colorsOf(secret, guess) {
   const letters = [...guess];
   const unused = [...secret].map((letter, i) => (letter === letters[i] ? "" : letter));
+  /** @type {string[]} */
   const colors = unused.map((letter) => (letter ? "-" : "G"));
   letters.forEach((letter, i) => {
     const at = colors[i] === "G" ? -1 : unused.indexOf(letter);
@@ -196,6 +197,7 @@ export class WordleApi {
   #fetch;
   #wordList = null;
 
+  /** @param {Record<string, any>} [options] */
   constructor({ url = globalThis.location?.origin, token = null, fetch } = {}) {
     this.#urls = [url].flat().map((one) => String(one).replace(/^ws/, "http").replace(/(\/v1\/ws)?\/*$/, ""));
     if (!this.#urls.length || !this.#urls.every((one) => /^https?:\/\/./.test(one))) {
@@ -203,7 +205,7 @@ export class WordleApi {
     }
     if (typeof token === "function") this.#getToken = token;
     else this.#token = token;
-    this.#fetch = fetch ?? ((...args) => globalThis.fetch(...args));
+    this.#fetch = fetch ?? ((url, init) => globalThis.fetch(url, init));
   }
 
   get url() {
@@ -230,7 +232,7 @@ export class WordleApi {
     return this.#getToken ? this.#getToken() : this.#token;
   }
 
-  async #request(method, path, { body, query = {}, auth = false, text = false } = {}) {
+  async #request(method, path, { body = undefined, query = {}, auth = false, text = false } = {}) {
     const token = auth && (await this._freshToken());
     const search = new URLSearchParams(Object.entries(query).filter(([, v]) => (v ?? null) !== null));
     const headers = {};
@@ -354,6 +356,7 @@ export class WordleClient extends WordleApi {
   lastResult = null;
   tournaments = new Map();
 
+  /** @type {Record<string, any>} */
   #options;
   #listeners = new Map();
   #pending = new Map(); // commands without an answer, by id, oldest first
@@ -808,6 +811,7 @@ export class WordleClient extends WordleApi {
     return answer;
   }
 
+  /** @param {Record<string, any>} [options] */
   async play({ language = this.language, room } = {}) {
     await this.#seatCommand("play", room === undefined ? { language } : { room });
   }
@@ -816,6 +820,7 @@ export class WordleClient extends WordleApi {
     await this.#seatCommand("cancel", {});
   }
 
+  /** @param {Record<string, any>} [options] */
   async createRoom({ language = this.language, rules, bots } = {}) {
     return (await this.#seatCommand("create_room", { language, rules, bots })).room;
   }
@@ -893,6 +898,7 @@ export class WordleClient extends WordleApi {
 
   // -- Bots --
 
+  /** @param {Function} bot @param {Record<string, any>} [options] */
   async playTournament(bot, { language, room, until = "finished" } = {}) {
     await this.connect();
     const tournament = await this.#takeSeat({ language, room });
@@ -912,6 +918,7 @@ export class WordleClient extends WordleApi {
 
   async #takeSeat(where) {
     const before = this.#playing ? null : this.tournament;
+    /** @type {any} */
     let left = null;
     const stop = this.on("lobby_left", (frame) => {
       left = frame;
