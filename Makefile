@@ -21,6 +21,7 @@ lint: setup node_modules/.package-lock.json ## Check style, types and imports
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy examples
 	$(BIN)/lint-imports --no-cache
 	npm run --silent check
 
