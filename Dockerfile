@@ -1,8 +1,10 @@
 FROM python:3.11-slim AS build
 WORKDIR /src
 COPY requirements.txt ./
+# py-rattler is 80 MB, and only fetches a Redis where there is none.
 RUN python -m venv --without-pip /opt/wordle \
- && python -m pip --python /opt/wordle/bin/python install --no-cache-dir --require-hashes -r requirements.txt
+ && python -m pip --python /opt/wordle/bin/python install --no-cache-dir --require-hashes -r requirements.txt \
+ && python -m pip --python /opt/wordle/bin/python uninstall --yes py-rattler
 COPY pyproject.toml README.md LICENSE ./
 COPY client client
 COPY services services
@@ -12,8 +14,10 @@ RUN python -m pip wheel --no-cache-dir --no-deps --wheel-dir dist . \
  && python -m pip --python /opt/wordle/bin/python install --no-cache-dir --no-deps dist/*.whl
 
 FROM python:3.11-slim
-# A new volume takes the owner of the folder that it covers.
-RUN useradd --uid 10001 --user-group --home-dir /data --no-create-home wordle \
+# redis-server is for plain `serve`. A new volume takes the owner of the folder that it covers.
+RUN apt-get update && apt-get install --yes --no-install-recommends redis-server \
+ && rm -rf /var/lib/apt/lists/* \
+ && useradd --uid 10001 --user-group --home-dir /data --no-create-home wordle \
  && install -d -o wordle -g wordle /data /archive
 COPY --from=build /opt/wordle /opt/wordle
 COPY deploy/image/wordle-tournament deploy/image/wordle-health /usr/local/bin/

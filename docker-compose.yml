@@ -46,6 +46,8 @@ services:
   gateway:
     <<: *service
     command: [serve, gateway]
+    deploy:
+      replicas: ${GATEWAY_REPLICAS:-1}
     volumes:
       - redis-password:/run/redis:ro
       - archive:/archive:ro
@@ -64,6 +66,8 @@ services:
   match:
     <<: *service
     command: [serve, match]
+    deploy:
+      replicas: ${MATCH_REPLICAS:-1}
     volumes:
       - redis-password:/run/redis:ro
       - archive:/archive

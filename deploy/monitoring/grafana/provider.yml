@@ -1,0 +1,5 @@
+apiVersion: 1
+providers:
+  - name: wordle
+    options:
+      path: /etc/dashboards

@@ -1,0 +1,60 @@
+"""Running the real tools."""
+
+import contextlib
+import json
+import os
+import subprocess
+from pathlib import Path
+
+from tests.support.redis import wait_until
+
+ROOT = Path(__file__).parents[2]
+
+
+def plain_environment(**extra):
+    """So that nothing the developer has set, such as a proxy, changes a check."""
+    return {"PATH": os.environ["PATH"], **{name: str(value) for name, value in extra.items()}}
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    assert done.returncode == 0, f"{command}\n{done.stdout}\n{done.stderr}"
+    return done
+
+
+def compose_config(folder, *flags, dotenv=None):
+    """docker-compose.yml as Compose reads it, in a folder that has only the given .env."""
+    folder.mkdir(exist_ok=True)
+    (folder / "deploy").symlink_to(ROOT / "deploy")
+    (folder / "docker-compose.yml").write_text((ROOT / "docker-compose.yml").read_text())
+    if dotenv is not None:
+        (folder / ".env").write_text(dotenv)
+    command = ["docker-compose", *flags, "config", "--format", "json"]
+    done = run(*command, cwd=folder, env=plain_environment(HOME=folder))
+    assert not done.stderr
+    return json.loads(done.stdout)["services"]
+
+
+class Program(contextlib.AbstractContextManager):
+    def __init__(self, log, *command, **options):
+        self.log = log
+        with log.open("ab") as output:
+            self.process = subprocess.Popen(
+                list(map(str, command)),
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                **options,
+            )
+
+    def wait_until(self, condition):
+        def holds():
+            assert self.process.poll() is None, self.log.read_text()[-3000:]
+            return condition()
+
+        wait_until(holds, f"{self.log} is up", seconds=120)
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
