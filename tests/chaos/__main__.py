@@ -7,7 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.chaos.run import report, run
+from tests.chaos.run import RECOVERY, report, run
+from tests.support import deployment, sabotage
 
 
 def main():
@@ -23,12 +24,20 @@ def main():
     add("--seconds", type=float, default=900, help="stop, and fail, after this long")
     add("--kinds", default="", help="only the faults whose name has this text")
     add("--seed", type=int, default=random.randrange(10**6), help="fixes the order of the faults")
+    add("--without", choices=sabotage.NAMES, help="take this out, and succeed only on a loss")
     options = vars(parser.parse_args())
+    if safeguard := options.pop("without"):
+        deployment.COMMAND[:] = [sys.executable, "-m", "tests.chaos.sabotaged", safeguard]
     folder = Path(tempfile.mkdtemp(prefix="wordle-chaos-"))
     print(f"Seed {options['seed']}")
     outcome = asyncio.run(run(folder, say=functools.partial(print, flush=True), **options))
     print(*report(outcome), sep="\n")
-    if outcome.losses:
+    failed = bool(outcome.losses)
+    if safeguard:
+        # Running out of time shows a slow machine as well, so it does not count.
+        failed = not outcome.losses.keys() - {RECOVERY}
+        print(f"\nWithout the {safeguard}: {'NOT caught' if failed else 'caught'}.")
+    if failed:
         print(f"\nThe processes' logs and Redis's files are in {folder}")
         return 1
     shutil.rmtree(folder)

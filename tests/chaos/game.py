@@ -13,7 +13,7 @@ WORDS = [
 ]
 MISS = "abbey"
 """Accepted, and never the secret."""
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 90
 
 
 def quick_game(folder):

@@ -1,0 +1,131 @@
+"""Tournaments on Redis as it is really run, while it changes under them."""
+
+import asyncio
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.chaos.checks import losses
+from tests.chaos.crowd import Crowd
+from tests.chaos.game import quick_game, until
+from tests.store.test_tls import tls  # noqa: F401
+from tests.support.redis import HOST, RedisCluster, RedisSentinel, RedisServer, free_port
+from wordle_shared import keys
+from wordle_shared.ids import partition_of
+
+
+async def test_on_a_cluster_while_slots_move(deploy, tmp_path):
+    with RedisCluster(tmp_path) as cluster:
+        game = deploy(redis_url=cluster.url, partitions=3, **quick_game(tmp_path))
+        match = keys.match(0).lease
+        leases = [keys.match(number).lease for number in range(3)]
+        assert len({cluster.owner(key) for key in [*leases, keys.SEATS]}) > 1
+        async with Crowd([game.url], cluster.url, players=16) as crowd:
+            for key in (match, keys.SEATS):
+                await until(lambda: 0 in map(partition_of, crowd.running()), "it is in use")
+                source = cluster.owner(key)
+                with cluster.moving_slot(key) as migrate:
+                    migrate(key)
+                    await asyncio.sleep(0.3)  # Its scripts now find their keys on two nodes.
+                assert cluster.owner(key) is not source
+                await crowd.plays(2)
+            assert losses(await crowd.finish()) == {}
+        assert not game.errors()
+
+
+@pytest.mark.long
+async def test_through_a_cluster_failover(deploy, tmp_path):
+    with RedisCluster(tmp_path, replicas=True) as cluster:
+        game = deploy(redis_url=cluster.url, wait_for_replicas=1, **quick_game(tmp_path))
+        async with Crowd([game.url], cluster.url, players=12, onlookers=0) as crowd:
+            await crowd.plays(2)
+            old = cluster.owner(keys.SEATS)
+            old.kill()
+            await until(
+                lambda: sum(s.is_primary() for s in cluster.servers if s is not old) == 3,
+                "its replica is promoted",
+                every=0.1,
+            )
+            old.start()
+            await crowd.plays(2)
+            assert losses(await crowd.finish()) == {}
+        assert not game.errors()
+
+
+async def test_through_a_planned_sentinel_failover(deploy, tmp_path):
+    with RedisSentinel(tmp_path) as sentinel:
+        game = deploy(redis_url=sentinel.url, wait_for_replicas=1, **quick_game(tmp_path))
+        async with Crowd([game.url], sentinel.url, players=12, onlookers=0) as crowd:
+            await crowd.plays()
+            await asyncio.to_thread(sentinel.fail_over)
+            await crowd.plays(2)
+            assert losses(await crowd.finish()) == {}
+        assert not game.errors()
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("waits", [1, 0])
+async def test_a_primary_dies_ahead_of_its_replica(deploy, tmp_path, waits):
+    """Only waiting for the replica keeps every acknowledged guess."""
+    with RedisSentinel(tmp_path) as sentinel:
+        game = deploy(redis_url=sentinel.url, wait_for_replicas=waits, **quick_game(tmp_path))
+        async with Crowd([game.url], sentinel.url, players=12, onlookers=0) as crowd:
+            await crowd.plays(2)
+            old, new = sentinel.primary, sentinel.replica
+            old.command("ACL", "SETUSER", "default", "-psync", "-sync")
+            old.command("CLIENT", "KILL", "TYPE", "replica")
+
+            def guesses_taken():
+                logs = [keys.log(tournament) for tournament in crowd.running()]
+                return any(
+                    old.command("XLEN", log) > new.command("XLEN", log) + 1 - waits for log in logs
+                )
+
+            await until(guesses_taken, "the primary is ahead")
+            await asyncio.sleep(0.3)
+            old.kill()
+            await until(lambda: sentinel.primary is new, "the replica is promoted", every=0.1)
+            old.start()
+            await crowd.plays(2)
+            found = losses(await crowd.finish())
+        if waits:
+            assert found == {}
+        else:
+            assert "every acknowledged guess is there once" in found
+            assert not found.keys() & {"the ledger equals the logs XX"}
+            print(found)
+        assert not game.errors()
+
+
+async def test_over_tls_as_the_manuals_acl_user(deploy, tmp_path, tls):  # noqa: F811
+    manual = (Path(__file__).parents[2] / "docs" / "redis.md").read_text()
+    user = re.search(r"^ACL SETUSER (.*)", manual, re.M)[1]
+    port = free_port()
+    with RedisServer(
+        tmp_path, *tls.config, f"tls-port {port}", f"user {user}", "requirepass root"
+    ) as server:
+        url = f"rediss://wordle:PASSWORD@{HOST}:{port}?{tls.options}"
+        game = deploy(redis_url=url, **quick_game(tmp_path))
+        async with Crowd([game.url], url) as crowd:
+            await crowd.plays(2)
+            assert losses(await crowd.finish()) == {}
+        refused = server.command("ACL", "LOG", password="root")
+        assert {entry[entry.index(b"object") + 1] for entry in refused} <= {b"config|get"}
+        assert not game.errors()
+        assert "PASSWORD" not in game.gateway.output()
+
+
+async def test_partitions_are_added_while_games_run(deploy, tmp_path):
+    game = deploy(partitions=1, **quick_game(tmp_path))
+    async with Crowd([game.url], game.redis.url, players=12) as crowd:
+        await crowd.plays()
+        assert set(map(partition_of, crowd.heard_of("tournament_started"))) == {0}
+        await asyncio.to_thread(game.add("match", partitions=3).start)
+        await until(
+            lambda: set(map(partition_of, crowd.heard_of("rating_changed"))) == {0, 1, 2},
+            "each partition has had a tournament rated",
+            every=0.1,
+        )
+        assert losses(await crowd.finish()) == {}
+    assert not game.errors()
