@@ -1,0 +1,1 @@
+"""Starting the contestants, loading them, and writing down what it cost."""

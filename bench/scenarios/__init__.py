@@ -1,0 +1,1 @@
+"""Each scenario prints as it goes, and returns its results as plain data."""

@@ -1,0 +1,84 @@
+"""The first workload: nothing but guesses, each answered and told to a table of eight."""
+
+from dataclasses import replace
+
+from bench.harness.options import DUELS_SETTINGS, Options
+from bench.harness.race import Race, Result, racing
+from wordle_tools.loadtest.plan import Plan
+
+FIRST_RATE, LAST_RATE = 500, 16_000
+HALVINGS = 2
+QUIET_RATE, GENTLE_RATE = 50, 250
+
+
+async def cpu(options: Options) -> Result:
+    """CPU a guess: 2,048 sockets and 4,000 guesses a second."""
+    results = {}
+    for name in options.only:
+        plan = options.duels()
+        async with racing(name, _arriving(name, plan), DUELS_SETTINGS, options) as race:
+            await race.gathered(after=1)
+            if race.crowd.plan.pace != plan.pace:
+                await race.set_rate(plan.players / 2 / plan.pace)
+            results[name] = await race.measure(name, seconds=4)
+    if "product" in results and "colyseus" in results:
+        ratio = results["product"]["cpu_us"] / results["colyseus"]["cpu_us"]
+        print(f"product / colyseus: {ratio:.2f}")
+    return results
+
+
+async def ladder(options: Options) -> Result:
+    """Latency against load, up to the highest rate that each holds. --rate is the first rung."""
+    results: Result = {}
+    for name in options.only:
+        plan = replace(options, rate=None).duels(rate=(options.sockets or 2048) * 2)
+        async with racing(name, _arriving(name, plan), DUELS_SETTINGS, options) as race:
+            await race.gathered()
+            results[name] = result = await _climb(race, name, options.rate or FIRST_RATE)
+            if name == "product":
+                result["quiet"] = await _rung(race, "product quiet", QUIET_RATE)
+                if highest := result["highest"]:
+                    result["half"] = await _rung(race, "product half", highest["offered"] / 2, 0)
+                if theirs := results.get("socketio", {}).get("highest"):
+                    result["as_socketio"] = await _rung(
+                        race, "product as theirs", theirs["offered"]
+                    )
+    return results
+
+
+async def quiet(options: Options) -> Result:
+    """Latency on a quiet server: 50 guesses a second. `ladder` measures it too."""
+    results = {}
+    for name in options.only:
+        plan = options.duels(rate=QUIET_RATE, sockets=128)
+        async with racing(name, replace(plan, ramp=0.5), DUELS_SETTINGS, options) as race:
+            await race.gathered(after=1)
+            results[name] = await race.measure(name, seconds=3)
+    return results
+
+
+def _arriving(name: str, plan: Plan) -> Plan:
+    """python-socketio cannot let players in while it is past its limit, so they start slowly."""
+    if name != "socketio":
+        return plan
+    return replace(plan, pace=max(plan.pace, plan.players / 2 / GENTLE_RATE))
+
+
+async def _rung(race: Race, label: str, rate: float, repeats: int = 1) -> Result:
+    await race.set_rate(rate)
+    return await race.measure(label, seconds=3, repeats=repeats)
+
+
+async def _climb(race: Race, name: str, rate: float) -> Result:
+    """Double the rate until it is not held, then close in on the limit."""
+    rungs, held, failed, halvings = [], 0.0, 0.0, 0
+    while rate <= LAST_RATE and halvings <= HALVINGS:
+        rungs.append(await _rung(race, f"{name} {rate:.0f}", rate))
+        held, failed = (rate, failed) if rungs[-1]["held"] else (held, rate)
+        rate, halvings = ((held + failed) / 2, halvings + 1) if failed else (2 * rate, 0)
+    rungs.sort(key=lambda rung: rung["offered"])
+    return {
+        "rungs": rungs,
+        "highest": next((rung for rung in reversed(rungs) if rung["held"]), None),
+        "driver_was_limit": next((r["driver_was_limit"] for r in rungs if not r["held"]), True),
+    }

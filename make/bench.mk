@@ -1,0 +1,17 @@
+.PHONY: bench bench-setup bench-lock
+
+bench: bench-setup ## Race the product against its peers, and rewrite docs/performance.md (Linux, 2 cores)
+	$(BIN)/python -m bench $(or $(ARGS),all)
+
+bench-setup: .venv/.bench programs bench/node_modules/.package-lock.json
+
+bench-lock: $(BIN)/uv
+	$(BIN)/uv pip compile -q bench/requirements.in -c requirements-dev.txt --universal \
+		--python-version 3.11 --generate-hashes --no-header --no-annotate -o bench/requirements.txt
+
+.venv/.bench: bench/requirements.txt | setup
+	$(BIN)/uv pip install -q -p .venv -r bench/requirements.txt
+	@touch $@
+
+bench/node_modules/.package-lock.json: bench/package-lock.json | programs
+	cd bench && npm ci --silent --no-audit --no-fund

@@ -1,0 +1,1 @@
+"""`wordle-tournament loadtest`: many players, and what they see. The benchmarks drive it too."""

@@ -1,0 +1,147 @@
+"""One guest: it connects, comes back when dropped, repeats commands and checks every `seq`."""
+
+import asyncio
+import errno
+import random
+from typing import TYPE_CHECKING
+
+from wordle_tools.loadtest.dialect import Frame
+from wordle_tools.loadtest.wire import Wire
+
+if TYPE_CHECKING:
+    from wordle_tools.loadtest.crowd import Crowd, Table
+
+RETRY_SECONDS = 0.5
+OUT_OF_SOCKETS = "generator_out_of_sockets"
+_OWN_FAULTS = (errno.EMFILE, errno.ENFILE, errno.EADDRNOTAVAIL, errno.EADDRINUSE)
+
+
+class Client:
+    """By itself, an onlooker."""
+
+    def __init__(self, crowd: "Crowd", table: "Table", number: int) -> None:
+        self.crowd = crowd
+        self.table = table
+        self.number = number
+        self.id = self.token = self.tournament = self.receipt = ""
+        self.seq = 0
+        self.finished = self.welcomed = self.greeting = False
+        self.wire: Wire | None = None
+        self.asked: dict[str, Frame] = {}
+        """The commands that have no final answer yet."""
+        self._commands = 0
+
+    async def connect(self, after: float = 0) -> None:
+        crowd = self.crowd
+        await asyncio.sleep(after)
+        while not crowd.leaving:
+            try:
+                self.wire = await crowd.dialect.connect(self)
+            except OSError as error:
+                own = error.errno in _OWN_FAULTS
+                crowd.tally.errors[OUT_OF_SOCKETS if own else "connect_failed"] += 1
+                await asyncio.sleep(RETRY_SECONDS * random.uniform(1, 3))
+            else:
+                self.wire.on_close = self._on_close
+                self._say_hello(self.wire)
+                return
+
+    def drop(self) -> None:
+        """Lose the connection as a network would, and come back at once."""
+        if self.wire:
+            self.wire.on_close = None
+            self.wire.abort()
+            self.wire, self.welcomed = None, False
+            self.crowd.tasks.spawn(self.connect())
+
+    def send(self, frame: Frame) -> None:
+        if self.wire and self.welcomed:
+            self.crowd.dialect.send(self.wire, frame)
+
+    def ask(self, command: Frame) -> None:
+        self._commands += 1
+        command["id"] = name = str(self._commands)
+        self.asked[name] = command
+        self.send(command)
+
+    def watch(self) -> None:
+        if self.welcomed and self.table.tournament not in ("", self.tournament):
+            self.ask({"type": "watch", "tournament": self.table.tournament})
+
+    def receive(self, frame: Frame) -> None:
+        tally, kind = self.crowd.tally, frame["type"]
+        tally.frames += 1
+        if "at" in frame and "seq" in frame:
+            if kind == "tournament_started" and frame["tournament"] != self.tournament:
+                self.tournament, self.seq = frame["tournament"], 0
+            if frame["tournament"] == self.tournament:
+                if frame["seq"] != self.seq + 1:
+                    tally.gaps += 1
+                self.seq, self.receipt = frame["seq"], frame.get("receipt", "")
+                self.finished = kind == "tournament_finished"
+                self.on_event(kind, frame)
+        elif kind == "ok":
+            self.asked.pop(frame["id"], None)
+        elif kind == "error":
+            self._on_error(frame)
+        elif kind == "welcome":
+            self.id, self.token, self.welcomed = frame["player"]["id"], frame["token"], True
+            self.greeting = False
+            for command in self.asked.values():
+                self.send(command)
+            self.on_welcome(frame)
+        elif kind == "snapshot":
+            tally.snapshots += 1
+            self.tournament, self.seq = frame["tournament"], frame["seq"]
+            self.receipt = frame.get("receipt", "")
+            self.finished = frame["state"]["status"] == "finished"
+            self.on_news(kind, frame)
+        elif kind == "caught_up":
+            tally.resumes += 1
+            tally.gaps += frame["tournament"] == self.tournament and frame["seq"] != self.seq
+        else:
+            self.on_news(kind, frame)
+
+    def on_welcome(self, _welcome: Frame) -> None:
+        self.watch()
+
+    def on_event(self, kind: str, event: Frame) -> None:
+        pass
+
+    def on_news(self, kind: str, frame: Frame) -> None:
+        """Any frame that is neither an event nor an answer."""
+
+    def _say_hello(self, wire: Wire) -> None:
+        if wire is not self.wire or self.welcomed or self.crowd.leaving:
+            return
+        hello: Frame = {"type": "hello", "language": self.crowd.target.language}
+        if self.token:
+            hello["token"] = self.token
+        if self.tournament and not self.finished:
+            position = {"tournament": self.tournament, "seq": self.seq, "receipt": self.receipt}
+            hello["resume"] = position
+        self.greeting = True
+        self.crowd.dialect.send(wire, hello)
+
+    def _on_error(self, error: Frame) -> None:
+        self.crowd.tally.errors[str(error["code"])] += 1
+        self.greeting = False
+        name, later = error.get("id", ""), asyncio.get_running_loop().call_later
+        passing = error["code"] in ("rate_limited", "unavailable")
+        wait = error.get("retry_after_ms", 0) / 1000 + RETRY_SECONDS * random.random()
+        if not passing:
+            self.asked.pop(name, None)
+        elif not self.welcomed and self.wire:
+            later(wait + RETRY_SECONDS, self._say_hello, self.wire)
+        elif name in self.asked:
+            later(wait, self._ask_again, name)
+
+    def _ask_again(self, name: str) -> None:
+        if name in self.asked:
+            self.send(self.asked[name])
+
+    def _on_close(self, code: int) -> None:
+        self.wire, self.welcomed, self.greeting = None, False, False
+        if not self.crowd.leaving:
+            self.crowd.tally.errors[f"closed_{code}"] += 1
+            self.crowd.tasks.spawn(self.connect(RETRY_SECONDS * random.random()))

@@ -1,0 +1,137 @@
+"""One process's players and onlookers."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+import aiohttp
+
+from wordle_shared.tasks import Tasks
+from wordle_tools.loadtest.client import Client
+from wordle_tools.loadtest.dialect import Dialect
+from wordle_tools.loadtest.plan import SEATS, Plan, Target, now_ms
+from wordle_tools.loadtest.player import Player
+from wordle_tools.loadtest.tally import Tally
+
+SETTLE_SECONDS = 5
+DELETERS = 16
+
+
+@dataclass
+class Table:
+    """Those who share a private room. In the public lobby they only arrive together."""
+
+    number: int
+    players: list[Player] = field(default_factory=list)
+    onlookers: list[Client] = field(default_factory=list)
+    room: str = ""
+    tournament: str = ""
+
+
+async def until(condition: Callable[[], object], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        await asyncio.sleep(0.1)
+    return True
+
+
+class Crowd:
+    def __init__(self, plan: Plan, target: Target, dialect: Dialect | None = None) -> None:
+        self.plan = plan
+        self.target = target
+        self.dialect = dialect or Dialect()
+        self.loop = asyncio.get_running_loop()
+        self.tasks = Tasks()
+        self.tally = Tally()
+        self.pace_ms = plan.pace * 1000
+        self.paused = self.leaving = False
+        self.unmeasured = ""
+        """A tournament to leave out of the latency."""
+        self.tables: list[Table] = []
+        self.players: list[Player] = []
+        self.clients: list[Client] = []
+        self._since = time.monotonic(), time.process_time()
+
+    def arrive(self, share: int = 0, of: int = 1) -> None:
+        """Bring in, evenly over the ramp, every table whose number is `share` modulo `of`."""
+        plan, humans = self.plan, SEATS - self.plan.bots
+        for number in range(share, plan.tables, of):
+            table, after = Table(number), plan.ramp * number / plan.tables
+            self.tables.append(table)
+            for seat in range(number * humans, min((number + 1) * humans, plan.players)):
+                table.players.append(player := Player(self, table, seat))
+                self.players.append(player)
+                self._admit(player, after)
+            for _ in range(number, plan.onlookers, plan.tables):
+                self.add_onlooker(table, after)
+
+    def add_onlooker(self, table: Table, after: float) -> None:
+        table.onlookers.append(onlooker := Client(self, table, len(self.clients)))
+        self._admit(onlooker, after)
+
+    def _admit(self, client: Client, after: float) -> None:
+        self.clients.append(client)
+        self.tasks.spawn(client.connect(after))
+
+    @property
+    def present(self) -> int:
+        """How many are connected and have reached a tournament."""
+        return sum(client.welcomed and client.seq > 0 for client in self.clients)
+
+    def take_tally(self) -> Tally:
+        """What has happened since the last call."""
+        tally, self.tally = self.tally, Tally()
+        before, self._since = self._since, (time.monotonic(), time.process_time())
+        tally.seconds, tally.cpu_seconds = self._since[0] - before[0], self._since[1] - before[1]
+        return tally
+
+    async def pause(self) -> None:
+        """Stop guessing, and wait for the guesses under way, so that a late stall counts too."""
+        self.paused = True
+        await until(lambda: not any(player.awaiting for player in self.players), SETTLE_SECONDS)
+        await asyncio.sleep(0.1)
+        for player in self.players:
+            player.give_up_guess()
+
+    def resume(self, pace: float) -> None:
+        self.paused, self.pace_ms, start = False, pace * 1000, now_ms() + 100
+        for player in self.players:
+            player.find_beat(start)
+
+    async def leave(self) -> int:
+        """Resign and delete every guest. Returns how many could not be deleted."""
+        self.paused = self.leaving = True
+        await until(lambda: not any(client.greeting for client in self.clients), SETTLE_SECONDS)
+        for player in self.players:
+            player.asked.clear()
+            if player.welcomed and player.tournament and not player.finished:
+                player.ask({"type": "resign", "tournament": player.tournament})
+        await until(lambda: not any(p.asked and p.welcomed for p in self.players), SETTLE_SECONDS)
+        await self.close()
+        return await self._delete(client.token for client in self.clients if client.token)
+
+    async def close(self) -> None:
+        self.paused = self.leaving = True
+        await self.tasks.stop()
+        for client in self.clients:
+            if client.wire:
+                client.wire.abort()
+
+    async def _delete(self, tokens: Iterable[str]) -> int:
+        left = set(tokens)
+        waiting, url = list(left), self.target.url / "v1/players/me"
+
+        async def delete_some(http: aiohttp.ClientSession) -> None:
+            while waiting:
+                token = waiting.pop()
+                async with http.delete(url, headers={"Authorization": f"Bearer {token}"}) as reply:
+                    if reply.ok:
+                        left.discard(token)
+
+        async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(SETTLE_SECONDS)) as http:
+            deleters = (delete_some(http) for _ in range(DELETERS))
+            await asyncio.gather(*deleters, return_exceptions=True)
+        return len(left)

@@ -1,0 +1,77 @@
+"""What the players saw. Tallies add up, across processes and across time, in bounded space."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+BUCKETS_AN_E = 100
+"""So a percentile is at most 1% too high, and never too low."""
+LEAST_MS = 0.01
+BUSY_CORE = 0.9
+LATE_MS = 20
+
+
+@dataclass
+class Spread:
+    """Times in milliseconds."""
+
+    buckets: Counter[int] = field(default_factory=Counter)
+    most: float = 0
+
+    def note(self, ms: float) -> None:
+        self.buckets[math.ceil(math.log(max(ms, LEAST_MS)) * BUCKETS_AN_E)] += 1
+        if ms > self.most:
+            self.most = ms
+
+    def add(self, other: "Spread") -> None:
+        self.buckets.update(other.buckets)
+        self.most = max(self.most, other.most)
+
+    def percentile(self, share: float) -> float | None:
+        left = math.ceil(self.buckets.total() * share)
+        for bucket in sorted(self.buckets):
+            left -= self.buckets[bucket]
+            if left <= 0:
+                return round(min(math.exp(bucket / BUCKETS_AN_E), self.most), 2)
+        return None
+
+    def summary(self) -> dict[str, Any]:
+        shares = {"p50": 0.5, "p99": 0.99, "max": 1}
+        found = {name: self.percentile(share) for name, share in shares.items()}
+        return {"count": self.buckets.total(), **found}
+
+
+@dataclass
+class Tally:
+    guesses: int = 0
+    frames: int = 0
+    gaps: int = 0
+    resumes: int = 0
+    snapshots: int = 0
+    errors: Counter[str] = field(default_factory=Counter)
+    latency: Spread = field(default_factory=Spread)
+    """From when a guess was due until the opponent had it."""
+    timer_lateness: Spread = field(default_factory=Spread)
+    """From a turn's deadline until its player was told of the skip."""
+    generator_lag: Spread = field(default_factory=Spread)
+    """From when a guess could have been sent until it was."""
+    seconds: float = 0
+    cpu_seconds: float = 0
+
+    def add(self, other: "Tally") -> None:
+        for name, theirs in vars(other).items():
+            mine = getattr(self, name)
+            if isinstance(mine, Spread):
+                mine.add(theirs)
+            else:
+                setattr(self, name, mine + theirs)
+
+    def rate(self, count: float) -> float:
+        return count / self.seconds if self.seconds else 0
+
+    @property
+    def generator_was_limit(self) -> bool:
+        """For one process's tally."""
+        lag = self.generator_lag.percentile(0.99) or 0
+        return self.rate(self.cpu_seconds) > BUSY_CORE or lag > LATE_MS
