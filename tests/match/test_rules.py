@@ -195,6 +195,13 @@ def test_a_bot_moves_inside_its_turn_even_if_told_to_think_for_longer():
     assert all(e["received_at"] == e["at"] for e in referee.events if e["type"] == "guess_made")
 
 
+def test_a_bot_is_not_skipped_in_a_short_turn_when_the_worker_wakes_late():
+    referee = seat("a", bots=True, seats=2, bot_ms=4000, turn_ms=50)
+    while not referee.tournament.finished:
+        run_clocks(referee, late := next_due(referee.tournament) + 40, late)
+    assert {e["player"] for e in referee.events if e["type"] == "turn_skipped"} == {"a"}
+
+
 def test_an_abort_places_nobody():
     referee = duel_of("abcd")
     referee.resign("c", PLAY)

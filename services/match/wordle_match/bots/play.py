@@ -11,6 +11,7 @@ from wordle_shared.game.colors import colors_of
 from wordle_shared.words import WordList
 
 _LOOK_AHEAD_WORDS = 8  # looking ahead costs the square of the words left
+SPARE_MS = 200
 
 
 def choose_word(
@@ -48,8 +49,10 @@ def choose_word(
 
 def thinking_ms(mean_ms: int, turn_ms: int, draw: int) -> int:
     """Around `mean_ms`, or half the turn if that is less, and never over 70% of the turn."""
-    mean = min(mean_ms, turn_ms / 2)
-    spread = min(0.7 * mean, 0.7 * turn_ms - mean)
+    # In a very short turn, a worker that woke a little late would have to skip the bot.
+    latest = max(min(0.7 * turn_ms, turn_ms - SPARE_MS), 0)
+    mean = min(mean_ms, turn_ms / 2, latest)
+    spread = min(0.7 * mean, latest - mean)
     first, second = _dice(b"time", draw, 2)
     return int(mean + spread * (first - second) / 255)
 
