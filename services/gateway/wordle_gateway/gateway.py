@@ -60,6 +60,10 @@ class Gateway:
         self.wrong_codes_by_address = Meter(
             limits.WRONG_CODES_A_MINUTE_AN_ADDRESS, "wrong room codes from this address"
         )
+        self.room_lives = Meter(
+            max(limits.ROOM_LIVES_A_MINUTE, limits.ROOM_LIVES_A_GUEST * settings.guests_per_minute),
+            "rooms with bots started from this address",
+        )
 
     @classmethod
     async def open(

@@ -8,6 +8,7 @@ from wordle_shared.protocol.refusal import Refusal
 
 HELLO_SECONDS = 10
 PING_SECONDS = 20
+PONG_SECONDS = 10
 CLOSE_SECONDS = 10
 MAX_BODY_BYTES = 4096
 MAX_SEND_BUFFER = 1024 * 1024
@@ -19,6 +20,10 @@ EVENTS_A_FRAME = 100
 """A catch-up counts as one more frame for every so many events."""
 WRONG_CODES_A_MINUTE = 10
 WRONG_CODES_A_MINUTE_AN_ADDRESS = 30
+ROOM_LIVES_A_MINUTE = 2400
+"""Seats times lives, over the rooms with bots that one address starts."""
+ROOM_LIVES_A_GUEST = 4
+"""An operator who expects more guests from an address, as in a load test, gets more rooms too."""
 RENAMES_A_MINUTE = 120
 MAX_METERED = 100_000
 

@@ -43,8 +43,13 @@ async def forward(
             message.update(room=command.room, target=command.player)
         case Rematch():
             message.update(await _same_room(gateway, account, command), nickname=account.nickname)
-    if "room" in message:
+    lobby = gateway.attendees[account.id].lobby
+    if "room" in message and not (lobby and lobby.get("room") == message["room"]):
         answer = _metered(gateway, account.id, address, answer)
+    if isinstance(command, StartRoom) and lobby and lobby["bots"] and "room" in lobby:
+        # Its host could resign at once, and the bots' whole tournament is then played and stored.
+        lives = lobby["rules"]["seats"] * lobby["rules"]["lives"]
+        gateway.room_lives.take(address).adjust(1 - lives)
     gateway.courier.ask(keys.LOBBY, message, answer)
 
 
@@ -65,18 +70,20 @@ async def _same_room(gateway: Gateway, account: Account, command: Rematch) -> Me
 
 
 def _metered(gateway: Gateway, player: str, address: str, answer: OnReply) -> OnReply:
-    """A try is paid for ahead, so that many at once gain nothing, and refunded unless wrong."""
-    buckets = [gateway.wrong_codes.take(player)]
-    try:
-        buckets.append(gateway.wrong_codes_by_address.take(address))
-    except Refusal:
-        buckets[0].adjust(1)
-        raise
+    """Only a wrong code costs anything.
+
+    A player pays ahead, so that many tries at once gain nothing. An address pays afterwards, and
+    may run into debt, since a whole class behind one may bring right codes in the same moment.
+    """
+    shared = gateway.wrong_codes_by_address.take(address)
+    shared.adjust(1)
+    own = gateway.wrong_codes.take(player)
 
     def on_reply(fields: Message | None) -> None:
-        if not fields or fields.get("code") != "unknown_room":
-            for bucket in buckets:
-                bucket.adjust(1)
+        if fields and fields.get("code") == "unknown_room":
+            shared.adjust(-1)
+        else:
+            own.adjust(1)
         answer(fields)
 
     return on_reply

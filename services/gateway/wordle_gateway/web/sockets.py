@@ -15,6 +15,7 @@ from wordle_shared.protocol.commands import MAX_FRAME_BYTES
 from wordle_shared.protocol.refusal import CloseCode, Refusal
 
 DRAIN_SECONDS = 1
+PING = bytes([0x89, 0])
 
 
 class Response(web.WebSocketResponse[Literal[False]]):
@@ -30,12 +31,14 @@ class Response(web.WebSocketResponse[Literal[False]]):
 class Socket:
     """Writes go straight to the transport, since aiohttp would frame each copy of an event anew."""
 
-    __slots__ = ("_transport", "closing", "response")
+    __slots__ = ("_pinger", "_transport", "closing", "owes_pong", "reading", "response")
 
     def __init__(self, response: Response, transport: asyncio.Transport) -> None:
         self.response = response
         self.closing: asyncio.Task[bool] | None = None
         self._transport = response.transport = transport
+        self.owes_pong = self.reading = False
+        self._pinger = asyncio.get_running_loop().call_later(limits.PING_SECONDS, self._ping)
 
     def write(self, packed: bytes) -> None:
         transport = self._transport
@@ -54,6 +57,23 @@ class Socket:
     def abort(self) -> None:
         self._transport.abort()
 
+    def stop_pinging(self) -> None:
+        self._pinger.cancel()
+
+    def _ping(self) -> None:
+        # aiohttp's own heartbeat never pings a client that keeps sending.
+        self.write(PING)
+        self.owes_pong = True
+        self._pinger = asyncio.get_running_loop().call_later(limits.PONG_SECONDS, self._check)
+
+    def _check(self) -> None:
+        # While a command waits for Redis, the answer may lie unread behind it.
+        if self.owes_pong and self.reading:
+            self.abort()
+        else:
+            rest = limits.PING_SECONDS - limits.PONG_SECONDS
+            self._pinger = asyncio.get_running_loop().call_later(rest, self._ping)
+
 
 class Sockets:
     def __init__(self, gateway: Gateway) -> None:
@@ -68,7 +88,6 @@ class Sockets:
             # Deflate costs 200 kB a socket. aiohttp refuses a frame of exactly the limit.
             compress=False,
             max_msg_size=MAX_FRAME_BYTES + 1,
-            heartbeat=limits.PING_SECONDS,
             autoping=False,
             decode_text=False,
         )
@@ -83,6 +102,7 @@ class Sockets:
         try:
             await _converse(socket, session)
         finally:
+            socket.stop_pinging()
             session.close()
             try:
                 await (socket.closing or response.close())
@@ -107,7 +127,9 @@ class Sockets:
 
 async def _converse(socket: Socket, session: Session) -> None:
     while socket.closing is None:
+        socket.reading = True
         message = await socket.response.receive()
+        socket.reading = False
         if socket.closing:
             return
         if message.type is WSMsgType.TEXT:
@@ -120,6 +142,7 @@ async def _converse(socket: Socket, session: Session) -> None:
             if session.meter():
                 socket.write(bytes([0x8A, len(message.data)]) + message.data)
         elif message.type is WSMsgType.PONG:
+            socket.owes_pong = False
             session.meter()
         else:
             return
