@@ -1,0 +1,79 @@
+"""Corrections and results that meet in the rating partition."""
+
+from random import Random
+
+import pytest
+
+from tests.support.redis import RedisServer
+from wordle_rating.restating import read_fingerprint
+from wordle_rating.service import rating_worker
+from wordle_shared import keys
+from wordle_shared.deployment import join_deployment
+from wordle_shared.ledger import history_of, record_of
+from wordle_shared.store.redis import connect
+from wordle_tools.admin.asking import ask
+
+
+@pytest.fixture
+async def store(tmp_path):
+    with RedisServer(tmp_path, "appendonly no") as redis:
+        opened = await connect(redis.url)
+        await join_deployment(opened, 1)
+        await opened.call("HSET", keys.player("p"), "nickname", "Pat")
+        yield opened
+        await opened.close()
+
+
+async def decide(store, *messages):
+    """In one batch, by a worker that has just started."""
+    worker = rating_worker(store, Random())
+    await worker.start()
+    try:
+        assert await ask(store, keys.RATING, messages) == [None] * len(messages)
+    finally:
+        await worker.stop()
+
+
+def placed(tournament, delta):
+    result = {"type": "placed", "player": "p", "place": 1, "at": 1, "rated": True}
+    return result | {"tournament": tournament, "delta": delta}
+
+
+async def restate(store, **fields):
+    line = {"tournament": "lost", "place": 1, "before": 1000, "after": 1007, "delta": 7, "at": 1}
+    seen, _ = await read_fingerprint(store, "p")
+    whole = {"keep": [], "remove": [], "add": [line], "rating": 1007}
+    return {"type": "restate", "player": "p", "seen": seen} | whole | fields
+
+
+async def account(store):
+    lines = [(x["tournament"], x["after"]) for _, x in reversed(await history_of(store, "p", 9))]
+    assert await store.call("XLEN", keys.LEDGER) == len(lines)
+    rating = lines[-1][1] if lines else 1000
+    assert await record_of(store, "p") == (rating, len(lines))
+    assert await store.call("ZCOUNT", keys.LEADERBOARD, rating, rating) == bool(lines)
+    return lines
+
+
+@pytest.mark.parametrize("same_batch", [True, False])
+async def test_a_correction_that_a_result_has_overtaken_is_passed_over(store, same_batch):
+    stale = await restate(store)
+    if not same_batch:
+        await decide(store, placed("new", 5))
+    await decide(store, placed("new", 5), stale)
+    assert await account(store) == [("new", 1005)]
+
+
+async def test_a_result_builds_on_the_correction_before_it_and_nothing_counts_twice(store):
+    correction = await restate(store)
+    await decide(store, correction, correction, placed("lost", 7), placed("new", 5))
+    await decide(store, correction, placed("lost", 7))
+    assert await account(store) == [("lost", 1007), ("new", 1012)]
+
+
+async def test_the_number_of_a_removed_last_line_is_not_used_again(store):
+    await decide(store, placed("false", 5))
+    await decide(store, await restate(store, remove=["1-0"], add=[], rating=1000))
+    assert await account(store) == []
+    await decide(store, placed("new", 5))
+    assert [number for number, _ in await history_of(store, "p", 9)] == [2]
