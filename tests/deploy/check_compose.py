@@ -1,7 +1,9 @@
 """docker-compose.yml through Compose, and its topology through the real proxy."""
 
 import asyncio
+import contextlib
 import re
+import socket
 import ssl
 from collections import Counter
 from pathlib import Path
@@ -154,11 +156,19 @@ async def make_guests(url, address, count):
     return statuses
 
 
+def shakes_hands(port, trust):
+    with contextlib.suppress(OSError), socket.create_connection((HOST, port), 10) as plain:
+        trust.wrap_socket(plain, server_hostname="localhost").close()
+        return True
+    return False
+
+
 async def test_a_domain_gets_tls_and_a_duel_outlives_a_restart_of_redis(start_stack, tmp_path):
     stack = start_stack()
     proxy = stack.start_proxy(compose_config(tmp_path / "tls", dotenv="PROXY_DOMAIN=localhost"))
     proxy.wait_until(lambda: "certificate obtained" in proxy.log.read_text())
     trust = ssl.create_default_context(cafile=proxy.authority)
+    proxy.wait_until(lambda: shakes_hands(proxy.https, trust))
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(ssl=trust)) as session:
         async with session.get(f"http://localhost:{proxy.http}/", allow_redirects=False) as plain:
             assert plain.status == 308 and plain.headers["Location"].startswith("https://localhost")
