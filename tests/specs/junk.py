@@ -2,8 +2,11 @@
 
 import json
 
+import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
+
+LONG = [pytest.mark.long, pytest.mark.timeout(600)]
 
 SURROGATES = st.characters(categories=["Cs"])
 TEXTS = st.text(st.characters() | SURROGATES, max_size=24) | st.sampled_from(

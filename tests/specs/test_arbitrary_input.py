@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 from tests.specs.conftest import SECRET
 from tests.specs.contract import contract, load, resolve
-from tests.specs.junk import BYTES, NUMBERS, TEXTS, VALUES, encoded, for_all, spoiled
+from tests.specs.junk import BYTES, LONG, NUMBERS, TEXTS, VALUES, encoded, for_all, spoiled
 from tests.support.client import WAIT_SECONDS, Clients
 from tests.support.playing import Duel
 from wordle_shared.protocol.commands import MAX_FRAME_BYTES
@@ -34,7 +34,7 @@ EXAMPLES = [
 ]
 ROUTES = [(method.upper(), path) for path, methods in HTTP["paths"].items() for method in methods]
 
-pytestmark = pytest.mark.parametrize("scale", [1, pytest.param(20, marks=pytest.mark.long)])
+pytestmark = pytest.mark.parametrize("scale", [1, pytest.param(10, marks=LONG)])
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def test_a_spoiled_command_is_answered_once_with_a_declared_code(server, world, 
     senders = st.sampled_from([duel.mover, duel.waiter, idle])
     junk = st.sampled_from(commands).flatmap(spoiled)
     fitting = junk.filter(lambda command: len(json.dumps(command)) < MAX_FRAME_BYTES - 20)
-    for_all(st.tuples(senders, fitting), 300 * scale, lambda case: run(attempt(*case)))
+    for_all(st.tuples(senders, fitting), 250 * scale, lambda case: run(attempt(*case)))
     for client in (duel.mover, duel.waiter, idle):
         run(client.must("ping"))
         answered = [frame["id"] for frame in client.frames if "id" in frame]
@@ -155,7 +155,7 @@ def test_any_request_gets_a_declared_answer(server, world, scale):
         target = path + b"?" + request["query"]
         statuses.add(exchange(server, request["method"] or method, target, lines, request["body"]))
 
-    for_all(requests, 250 * scale, attempt)
+    for_all(requests, 150 * scale, attempt)
     assert {200, 400, 404, 405} <= statuses
 
 

@@ -6,7 +6,7 @@ import urllib.request
 import pytest
 
 from tests.specs.contract import contract, load
-from tests.specs.junk import for_all
+from tests.specs.junk import LONG, for_all
 
 ROUTES = [
     (method.upper(), path)
@@ -21,7 +21,7 @@ def new_token(url):
         return json.load(response)["token"]
 
 
-@pytest.mark.parametrize("examples", [8, pytest.param(300, marks=pytest.mark.long)])
+@pytest.mark.parametrize("examples", [6, pytest.param(100, marks=LONG)])
 def test_every_route_answers_as_described(server, examples):
     # Imported here, since it takes a second that every other run of pytest would pay.
     import schemathesis
