@@ -25,6 +25,8 @@ class Referee:
         """Decided and folded, but not yet taken away to be stored."""
         self.skipped_late_by: list[int] = []
         """For each skip among `events`, the milliseconds since its deadline."""
+        self.extended_at = 0
+        """When time was last given back."""
         self._spelling = Spelling(tournament.setup["alphabet"], tournament.setup["lower"])
 
     @classmethod
@@ -142,6 +144,7 @@ class Referee:
         self._settle([leaving], now)
 
     def extend(self, by_ms: int, now: int) -> None:
+        self.extended_at = now
         self._write({"type": "clock_extended", **self._envelope(now), "by_ms": by_ms})
 
     def finish(self, now: int, *, aborted: bool) -> None:

@@ -32,6 +32,8 @@ from wordle_shared.words import WordList
 OUTAGE_MS = 1000
 ROLL_CALL_MS = 250
 """The longest silence in a partition with tournaments, unless there is an outage."""
+RESUMING_MS = 100
+"""How long after an outage's extension the next entry may come without a second one."""
 TRAFFIC_MS = 15
 """How long a due timer waits for an entry that would come anyway."""
 
@@ -71,10 +73,13 @@ class Match(Service):
 
     async def _replay(self, tournament: str) -> None:
         try:
-            state = fold(parse(await self._logs.in_redis(tournament)))
+            events = parse(await self._logs.in_redis(tournament))
+            state = fold(events)
             # Held before the words are, so that it can be aborted properly if they are gone.
-            self.referees[tournament] = Referee(state, WordList.of(["none"], []))
-            self.referees[tournament].words = await self._word_lists.get(state.word_list)
+            referee = self.referees[tournament] = Referee(state, WordList.of(["none"], []))
+            extensions = (event["at"] for event in events if event["type"] == "clock_extended")
+            referee.extended_at = max(extensions, default=0)
+            referee.words = await self._word_lists.get(state.word_list)
             self._timers.set(tournament, next_due(state))
         except UnavailableError:
             raise
@@ -98,14 +103,13 @@ class Match(Service):
         )
 
     def agenda(self, batch: Batch, commit: Commit) -> Iterator[Input]:
-        now = batch.now
+        now, self._heard_at = batch.now, batch.heard_at
         for tournament in list(self._damaged):
             yield Input({"type": "recover", "tournament": tournament}, now)
         if batch.heard_before is not None and now - batch.heard_before > OUTAGE_MS:
             for tournament in list(self.referees):
                 yield Input({"type": "outage", "tournament": tournament}, batch.heard_before)
         yield from batch.inputs
-        self._heard_at = batch.heard_at
         if batch.heard_before is not None:
             for tournament in self._timers.pop_due(now):
                 yield Input({"type": "tick", "tournament": tournament}, batch.heard_at)
@@ -137,10 +141,7 @@ class Match(Service):
         now = max(now, state.at)
 
         if kind == "outage":
-            # One that began, or was given time, during the silence has lost only part of it.
-            lost = now - max(item.at, state.at)
-            if lost > OUTAGE_MS and not state.finished:
-                referee.extend(lost, now)
+            self._give_time_back(referee, item.at, now)
             return None
         run_clocks(referee, item.at, now)
         if kind == "guess":
@@ -156,6 +157,15 @@ class Match(Service):
             raise ValueError(f"unknown input type {kind!r}")
         run_clocks(referee, item.at, now)
         return None
+
+    def _give_time_back(self, referee: Referee, silent_since: int, now: int) -> None:
+        """One that began, or was given time, during the silence has lost only part of it."""
+        state = referee.tournament
+        lost = now - max(silent_since, state.started_at, referee.extended_at)
+        # An entry that was read late got it time in mid-outage: the rest counts, however short.
+        went_on = silent_since < referee.extended_at < self._heard_at
+        if lost > (RESUMING_MS if went_on else OUTAGE_MS) and not state.finished:
+            referee.extend(lost, now)
 
     def _start(self, start: Start, now: int, commit: Commit) -> None:
         tournament = start["tournament"]
