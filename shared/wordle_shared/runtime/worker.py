@@ -78,11 +78,13 @@ class Worker:
 
     async def stop(self) -> None:
         """Finish the batches in hand, and hand every partition over."""
-        await self._beats.stop()
         with suppress(UnavailableError, TimeoutError):
-            async with asyncio.timeout(HANDOVER_SECONDS):
+            # A claim or a handover that was cut off half way would leave its lease to run out.
+            async with asyncio.timeout(HANDOVER_SECONDS), self._balancing:
+                await self._beats.stop()
                 await self._store.call("ZREM", keys.workers(self.service), self.id)
                 await self._give_up(list(self.owned))
+        await self._beats.stop()
         await self._tasks.stop()
         await self._listener.close()
 
@@ -151,14 +153,15 @@ class Worker:
         finally:
             del self.owned[runner.lease.partition]
             log.debug("partition_left", partition=runner.lease.partition.name)
+        # Also when deposed: a renewal may have won the lease back since, for nobody to use.
+        await runner.lease.release()
 
     async def _give_up(self, partitions: list[Partition]) -> None:
-        async def hand_over(runner: Runner, task: asyncio.Task[None]) -> None:
+        leaving = [self.owned[partition] for partition in partitions]
+        for runner, _ in leaving:
             runner.stop()
-            await asyncio.wait([task])
-            await runner.lease.release()
-
-        await asyncio.gather(*(hand_over(*self.owned[partition]) for partition in partitions))
+        if leaving:
+            await asyncio.wait([task for _, task in leaving])
         await self._store.call("SPUBLISH", keys.workers(self.service), "")
 
     def _rebuild(self) -> None:
