@@ -12,8 +12,11 @@ import orjson
 from wordle_gateway import identity
 from wordle_gateway.feed import REPAIR_SECONDS
 from wordle_gateway.feeds import Feeds
+from wordle_gateway.results import MAX_MISSED_RESULTS, Results
 from wordle_gateway.viewer import Viewer, pack
 from wordle_shared import keys
+from wordle_shared.deployment import NOW_LUA
+from wordle_shared.ids import partition_of
 from wordle_shared.ledger import history_of
 from wordle_shared.messages import Notice, SeatNotice
 from wordle_shared.players import Account
@@ -23,13 +26,12 @@ from wordle_shared.protocol.resources import LedgerLine
 from wordle_shared.store import Script, Store, UnavailableError
 from wordle_shared.tasks import Tasks
 
-MAX_MISSED_RESULTS = 20
-
-_READ = Script("""#!lua flags=no-writes
+_READ = Script(f"""#!lua flags=no-writes
+{NOW_LUA}
 local seat = redis.call('HGET', KEYS[2], ARGV[1])
 local lobby = seat and string.match(seat, '^lobby:(.*)')
-return {redis.call('HGETALL', KEYS[1]), seat,
-        lobby and redis.call('HGET', KEYS[3], lobby) or false, redis.call('GET', KEYS[4])}
+return {{now, redis.call('HGETALL', KEYS[1]), seat,
+        lobby and redis.call('HGET', KEYS[3], lobby) or false, redis.call('GET', KEYS[4])}}
 """)
 
 
@@ -56,8 +58,11 @@ class Attendee:
         self._around = surroundings
         self._version = -1
         """How far the lobby's events have been applied."""
-        self._results = 0
-        """The number in the ledger of the last line that was applied."""
+        self._latest: str | None = None
+        """The last tournament that they were sent to, even if it is over."""
+        self._came_from: str | None = None
+        """The lobby that their sockets were shown before it."""
+        self._results = Results()
         self._held: list[Notice] | None = None
         self._reading = asyncio.Lock()
 
@@ -94,15 +99,47 @@ class Attendee:
                 await asyncio.sleep(REPAIR_SECONDS)
         return None
 
+    def follow(self, viewer: Viewer, tournament: str) -> None:
+        self._around.feeds.follow_own(viewer, tournament, self._show_lobby_again)
+
+    def look_back(self, tournament: str) -> None:
+        """Their seat in it is gone. If it never began, none of its events will say so."""
+        self._around.tasks.spawn(self._look_back(tournament, self._came_from))
+
+    async def _look_back(self, tournament: str, lobby: str | None) -> None:
+        while self.viewers:
+            try:
+                async with self._around.feeds.hold(tournament) as feed:
+                    began = feed.state is not None and self.account.id in feed.state.players
+                    if not began and tournament != self.tournament:
+                        self._call_off(tournament, lobby)
+                    return
+            except UnavailableError:
+                await asyncio.sleep(REPAIR_SECONDS)
+
+    def _call_off(self, tournament: str, lobby: str | None) -> None:
+        for viewer in self.viewers:
+            viewer.stop_following(tournament)
+        if not (self.lobby and self.lobby["lobby"] == lobby):
+            self._tell(_closed(lobby or tournament))
+
+    def _show_lobby_again(self, viewer: Viewer) -> None:
+        """A client takes the start of a tournament, however old, as the end of its lobby."""
+        if self.lobby:
+            viewer.send(self.lobby)
+
     async def _read(self, with_seat: bool) -> None:
         store, player = self._around.store, self.account.id
         names = [keys.player(player), keys.SEATS, keys.LOBBIES, keys.SEATS_VERSION]
-        fields, seat, lobby, version = await store.script(_READ, names, [player])
+        now, fields, seat, lobby, version = await store.script(_READ, names, [player])
         account = Account.parse(player, fields) or Account(player, "", erased=True)
         if account.played:
-            wanted = MAX_MISSED_RESULTS if self.viewers else 1
-            for number, line in reversed(await history_of(store, player, wanted)):
+            first = self._version < 0
+            lines = await history_of(store, player, 1 if first else MAX_MISSED_RESULTS)
+            for number, line in reversed(lines):
                 self._note_result(number, line)
+                if first:
+                    self._results.skip_up_to(number, now)
 
         self.account = account
         for viewer in self.viewers:
@@ -110,52 +147,78 @@ class Attendee:
                 viewer.refuse(refusal.problem)
                 viewer.wire.close(CloseCode.NO_HELLO)
         if with_seat:
-            self._reseat(seat and seat.decode(), lobby and orjson.loads(lobby)["frame"], version)
-
-    def _reseat(self, seat: str | None, lobby: LobbyFrame | None, version: bytes | None) -> None:
-        was = self.lobby
-        started = seat is not None and lobby is None and seat.partition(":")[2] != self.tournament
-        if was and not started and (lobby is None or lobby["lobby"] != was["lobby"]):
-            self._tell(LobbyLeft(type="lobby_left", lobby=was["lobby"], reason="closed"))
-        if lobby and lobby != was:
-            self._tell(lobby)
-        self._sit(SeatNotice(type="seat", version=int(version or 0), seat=seat, frame=lobby))
+            frame = lobby and orjson.loads(lobby)["frame"]
+            latest = dict(zip(fields[::2], fields[1::2], strict=True)).get(b"last_tournament")
+            self._sit(
+                SeatNotice(
+                    type="seat", version=int(version or 0), seat=seat and seat.decode(), frame=frame
+                ),
+                latest and latest.decode(),
+                after_gap=True,
+            )
 
     def _apply(self, notice: Notice) -> None:
         if notice["type"] == "seat":
             if 0 <= self._version < notice["version"]:
-                if notice["frame"]:
-                    self._tell(notice["frame"])
-                self._sit(notice)
+                self._sit(notice, None, after_gap=False)
         elif notice["type"] == "result":
             self._note_result(notice["number"], notice["line"])
         elif notice["type"] == "account":
             self._around.tasks.spawn(self.repair(seat=False))
 
-    def _sit(self, notice: SeatNotice) -> None:
+    def _sit(self, notice: SeatNotice, latest: str | None, *, after_gap: bool) -> None:
+        """Tell the sockets the difference. Any notice before this one may have been lost."""
+        frame, was, seated_in = notice["frame"], self.lobby, self.tournament
+        may_not_have_begun = after_gap or not self.out
+        self._take_seat(notice)
+        left = frame if frame and frame["type"] == "lobby_left" else None
+        # The lobby names a tournament that never began as if it were a lobby.
+        called_off = left["lobby"] if left and partition_of(left["lobby"]) is not None else None
+
+        latest = self.tournament or called_off or latest or self._latest
+        is_new, self._latest = latest != self._latest, latest
+        if is_new:
+            self._came_from = was["lobby"] if was else None
+        elif was and not (frame and frame["lobby"] == was["lobby"]):
+            self._tell(_closed(was["lobby"]))
+        if called_off:
+            self._call_off(called_off, self._came_from)
+        elif frame and frame != was:
+            self._tell(frame)
+
+        doubted = [seated_in if may_not_have_begun else None, latest if is_new else None]
+        for tournament in dict.fromkeys(doubted):
+            if tournament and self.viewers and tournament not in (self.tournament, called_off):
+                self.look_back(tournament)
+        for viewer in self.viewers:
+            # A failover can undo an end that the socket has seen.
+            undone = after_gap and self.tournament in viewer.ended
+            moved = self.tournament not in (None, seated_in)
+            if latest and not called_off and (is_new or moved or undone):
+                self.follow(viewer, latest)
+
+    def _take_seat(self, notice: SeatNotice) -> None:
         self._version, frame = notice["version"], notice["frame"]
         self.lobby = frame if frame and frame["type"] == "lobby" else None
         if self.lobby and self.holders:
             self._around.waiting[self.account.id] = None
         else:
             self._around.waiting.pop(self.account.id, None)
-
         kind, _, place = (notice["seat"] or "").partition(":")
-        tournament = place if kind in ("tournament", "out") else None
-        for viewer in self.viewers:
-            if tournament and tournament != self.tournament:
-                self._around.feeds.follow_own(viewer, tournament)
-            elif frame and frame["type"] == "lobby_left" and frame["lobby"] == self.tournament:
-                # The tournament never began, so no event of its own will end the following.
-                viewer.stop_following(frame["lobby"])
-        self.tournament, self.out = tournament, kind == "out"
+        self.tournament = place if kind in ("tournament", "out") else None
+        self.out = kind == "out"
 
     def _note_result(self, number: int, line: LedgerLine) -> None:
-        if number > self._results:
-            self._results, self.last_result = number, line
+        if self._results.is_news(number, line["at"]):
+            if self.last_result is None or line["at"] >= self.last_result["at"]:
+                self.last_result = line
             self._tell(RatingChanged(type="rating_changed", **line))
 
     def _tell(self, frame: Frame) -> None:
         packed = pack(frame)
         for viewer in self.viewers:
             viewer.wire.write(packed)
+
+
+def _closed(lobby: str) -> LobbyLeft:
+    return LobbyLeft(type="lobby_left", lobby=lobby, reason="closed")

@@ -28,6 +28,7 @@ from wordle_shared.tasks import Tasks
 
 REPAIR_SECONDS = 0.2
 PRESENCE_HINT = b"?"
+MAX_ENDS_KEPT = 4
 
 log = structlog.get_logger()
 
@@ -49,7 +50,8 @@ class Feed:
         self.channel = keys.log(tournament)
         self.state: Tournament | None = None
         """None until the first event, which may come after the lobby has announced it."""
-        self.viewers: dict[Viewer, None] = {}
+        self.viewers: dict[Viewer, bool] = {}
+        """Whether each is owed a snapshot: what it holds is not part of this log."""
         self.holders = 0
         self.absent: set[str] = set()
         """The players who have no socket anywhere."""
@@ -59,7 +61,6 @@ class Feed:
         self._reading = asyncio.Lock()
         self._reads_begun = self._reads_done = 0
         self._repair_wanted = self._repairing = False
-        self._history_lost = False
 
     def loaded(self) -> Tournament:
         if self.state is None:
@@ -115,18 +116,17 @@ class Feed:
     def attach(self, viewer: Viewer, missed: list[Event] | None, *, announce: bool) -> None:
         """Send the missed events, or else a snapshot, and from then on every event."""
         state = self.state
-        if state is not None and missed is None:
-            viewer.send(self.snapshot(viewer.player))
-        elif state is not None and missed:
-            seen = (view_event(state, event, viewer.player, self._names) for event in missed)
-            viewer.wire.write(b"".join(map(pack, seen)))
+        if state is not None:
+            self._catch_up(state, viewer, missed)
         if announce and missed is not None:
             seq, now = state.seq if state else 0, self._sources.clock.now()
             viewer.send(CaughtUp(type="caught_up", tournament=self.id, seq=seq, now=now))
-        if not viewer.closed and not (state and state.finished):
+        if state and state.finished:
+            _note_end(viewer, state)
+        elif not viewer.closed:
             if not self.viewers:
                 log.info("tournament_followed", tournament=self.id)
-            self.viewers[viewer] = None
+            self.viewers[viewer] = state is None and missed is None
             viewer.following[self.id] = self
 
     def detach(self, viewer: Viewer) -> None:
@@ -180,6 +180,13 @@ class Feed:
                 self._fan_out(state, event)
         self._end_if_finished(state)
 
+    def _catch_up(self, state: Tournament, viewer: Viewer, missed: list[Event] | None) -> None:
+        if missed is None:
+            viewer.send(self.snapshot(viewer.player))
+        elif missed:
+            seen = (view_event(state, event, viewer.player, self._names) for event in missed)
+            viewer.wire.write(b"".join(map(pack, seen)))
+
     def _fan_out(self, state: Tournament, event: Event) -> None:
         public = pack(view_event(state, event, None, self._names))
         pair = insiders(state, event)
@@ -190,6 +197,7 @@ class Feed:
     def _end_if_finished(self, state: Tournament) -> None:
         if state.finished:
             for viewer in list(self.viewers):
+                _note_end(viewer, state)
                 self.detach(viewer)
 
     async def _read_log(self) -> None:
@@ -201,24 +209,23 @@ class Feed:
             if events and events[0]["receipt"] == receipt:
                 self._advance(state, events)
                 return
-            # A failover has put another history in the place of the one that was shown.
-            self._history_lost = True
 
         events = parse(await logs.lines(self.id))
-        if not events:
-            self.state = None
-            return
-        whole = fold(events)
-        self._names = await self._name(whole)
+        whole = fold(events) if events else None
+        if whole:
+            self._names = await self._name(whole)
+        if state is not None:
+            # A failover has put another history in the place of the one that was shown.
+            self.viewers = dict.fromkeys(self.viewers, True)
         self.state = whole
-        if self._history_lost:
-            self._history_lost = False
+        if whole:
+            for viewer, owed in self.viewers.items():
+                self._catch_up(whole, viewer, None if owed else events)
+            self.viewers = dict.fromkeys(self.viewers, False)
+            self._end_if_finished(whole)
+        elif state is not None:
             for viewer in self.viewers:
-                viewer.send(self.snapshot(viewer.player))
-        elif self.viewers:
-            for event in events:
-                self._fan_out(whole, event)
-        self._end_if_finished(whole)
+                refuse_unknown(viewer, self.id)
 
     async def _name(self, state: Tournament) -> dict[str, str]:
         names = await self._sources.players.nicknames(state.humans())
@@ -226,3 +233,16 @@ class Feed:
             player: names.get(player) or nicknames.bot_name(player, state.language)
             for player in state.players
         }
+
+
+def refuse_unknown(viewer: Viewer, tournament: str) -> None:
+    """What the client holds of this tournament is in no log."""
+    viewer.refuse({**unknown_tournament().problem, "tournament": tournament})
+
+
+def _note_end(viewer: Viewer, state: Tournament) -> None:
+    """News of a seat can come after its tournament's end, and must not replay it."""
+    if viewer.player in state.players:
+        viewer.ended[state.id] = (state.seq, state.receipt)
+        if len(viewer.ended) > MAX_ENDS_KEPT:
+            del viewer.ended[next(iter(viewer.ended))]

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
+import structlog
+
 from wordle_gateway.clock import Clock
 from wordle_gateway.feed import REPAIR_SECONDS, Feed, Sources
 from wordle_gateway.presence import Presences
@@ -15,7 +17,7 @@ from wordle_shared.protocol.commands import Position
 from wordle_shared.store import Listener, Store, UnavailableError
 from wordle_shared.tasks import Tasks
 
-FROM_THE_START = Position(seq=0, receipt="")
+log = structlog.get_logger()
 
 
 class Feeds:
@@ -56,22 +58,33 @@ class Feeds:
         feed.attach(viewer, missed, announce=announce)
         self.presences.greet(feed, viewer)
 
-    def follow_own(self, viewer: Viewer, tournament: str) -> None:
-        """The player has just been seated: their socket gets the events from the first."""
-        if tournament not in viewer.following and viewer.awaited != tournament:
-            viewer.awaited = tournament
-            self._sources.tasks.spawn(self._follow_own(viewer, tournament))
+    def follow_own(self, viewer: Viewer, tournament: str, then: Callable[[Viewer], None]) -> None:
+        """The player has been seated: their socket gets the events from the first.
 
-    async def _follow_own(self, viewer: Viewer, tournament: str) -> None:
-        while viewer.awaited == tournament and not viewer.closed:
+        `then` is called once it has caught up with all of their tournaments.
+        """
+        if tournament not in viewer.following and tournament not in viewer.awaited:
+            if not viewer.awaited:
+                self._sources.tasks.spawn(self._follow_own(viewer, then))
+            viewer.awaited.append(tournament)
+
+    async def _follow_own(self, viewer: Viewer, then: Callable[[Viewer], None]) -> None:
+        while viewer.awaited and not viewer.closed:
+            tournament = viewer.awaited[0]
+            seq, receipt = viewer.ended.get(tournament, (0, ""))
             try:
                 async with self.hold(tournament) as feed:
-                    missed = await feed.missed_since(FROM_THE_START)
-                    if viewer.awaited == tournament:
-                        viewer.awaited = None
+                    missed = await feed.missed_since(Position(seq=seq, receipt=receipt))
+                    if tournament in viewer.awaited:
+                        viewer.awaited.remove(tournament)
                         self.attach(feed, viewer, missed, announce=False)
             except UnavailableError:
                 await asyncio.sleep(REPAIR_SECONDS)
+            except Exception:
+                # A damaged log must not hold up the player's later tournaments.
+                log.exception("tournament_unreadable", tournament=tournament)
+                viewer.stop_following(tournament)
+        then(viewer)
 
     def repair(self) -> None:
         for feed in self.open.values():

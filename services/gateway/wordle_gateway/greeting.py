@@ -3,13 +3,13 @@
 from contextlib import AsyncExitStack, suppress
 
 from wordle_gateway.attendee import Attendee
-from wordle_gateway.feed import Feed
+from wordle_gateway.feed import Feed, refuse_unknown
 from wordle_gateway.gateway import Gateway
 from wordle_gateway.identity import Login
 from wordle_gateway.viewer import Viewer
 from wordle_shared.protocol.commands import Hello, Resume
 from wordle_shared.protocol.frames import Welcome
-from wordle_shared.protocol.refusal import Refusal, unavailable, unknown_tournament
+from wordle_shared.protocol.refusal import Refusal, unavailable
 
 
 async def greet(gateway: Gateway, viewer: Viewer, hello: Hello, address: str) -> Attendee:
@@ -66,11 +66,13 @@ async def _welcome(
         if resumed and (resumed.state or resumed is own):
             gateway.feeds.attach(resumed, viewer, missed, announce=True)
         elif resume:
-            viewer.refuse(unknown_tournament().problem)
+            refuse_unknown(viewer, resume.tournament)
         if own and own is not resumed:
-            gateway.feeds.attach(own, viewer, None, announce=False)
+            gateway.feeds.attach(own, viewer, None if own.state else [], announce=False)
         if attendee.tournament and not (own and own.id == attendee.tournament):
-            gateway.feeds.follow_own(viewer, attendee.tournament)
+            attendee.follow(viewer, attendee.tournament)
+        if own and own.id != attendee.tournament:
+            attendee.look_back(own.id)
         if own and len(attendee.viewers) == 1:
             gateway.feeds.presences.hint(own, viewer.player)
 

@@ -99,7 +99,7 @@ async def watch(gateway: Gateway, viewer: Viewer, attendee: Attendee, command: W
         if len(watched) >= MAX_WATCHED and not own:
             raise Refusal("too_many_watched", f"A socket watches up to {MAX_WATCHED} tournaments.")
         # Live events would otherwise come ahead of the catch-up that repeats them.
-        was_following = feed.id in viewer.following or viewer.awaited == feed.id
+        was_following = feed.id in viewer.following or feed.id in viewer.awaited
         viewer.stop_following(feed.id)
         try:
             missed = await feed.missed_since(command.after) if command.after else None

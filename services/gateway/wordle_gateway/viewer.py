@@ -34,7 +34,7 @@ def pack(frame: Frame) -> bytes:
 
 
 class Viewer:
-    __slots__ = ("awaited", "closed", "following", "generation", "player", "wire")
+    __slots__ = ("awaited", "closed", "ended", "following", "generation", "player", "wire")
 
     def __init__(self, wire: Wire) -> None:
         self.wire = wire
@@ -42,8 +42,10 @@ class Viewer:
         self.generation = 0
         """Of the token that it came in with."""
         self.following: dict[str, Feed] = {}
-        self.awaited: str | None = None
-        """The player's own tournament, while it is being loaded."""
+        self.awaited: list[str] = []
+        """The player's own tournaments, oldest first, while they are being loaded."""
+        self.ended: dict[str, tuple[int, str]] = {}
+        """The last seq and receipt of the latest own tournaments that it has seen to the end."""
         self.closed = False
 
     def send(self, frame: Frame) -> None:
@@ -63,7 +65,7 @@ class Viewer:
             self.send(cast(Ok, {"type": "ok", "id": command_id, **(fields or {})}))
 
     def stop_following(self, tournament: str) -> None:
-        if self.awaited == tournament:
-            self.awaited = None
+        if tournament in self.awaited:
+            self.awaited.remove(tournament)
         if feed := self.following.get(tournament):
             feed.detach(self)

@@ -94,6 +94,8 @@ class Records:
         commit.write("HDEL", keys.LOBBIES, lobby.id)
         commit.write("HSET", keys.TABLES, tournament, orjson.dumps(self._state.tables[tournament]))
         for player in lobby.players:
+            # For a gateway that hears nothing until the seat is free again.
+            commit.write("HSET", keys.player(player), "last_tournament", tournament)
             self._move(player, None, commit)
         start = Start(
             type="start",
