@@ -5,11 +5,15 @@ import uuid
 
 import pytest
 
+from tests.simulation.redis.server import Server
+from tests.simulation.redis.store import SimulatedStore
+from tests.store.exchanges import EXCHANGES, as_text
 from tests.store.helpers import INCREMENT, Ear, opened, until
 from tests.support.redis import RedisServer
+from wordle_shared.deployment import NOW_LUA
 from wordle_shared.store import ReplyError, Script, UnavailableError
 
-STORES = ["single", "cluster"]
+STORES = ["single", "cluster", "simulated"]
 
 
 @pytest.fixture(scope="module")
@@ -28,6 +32,12 @@ async def single_store(single_url):
 async def cluster_store(cluster):
     async with opened(cluster.url) as store:
         yield store
+
+
+@pytest.fixture
+async def simulated_store():
+    loop = asyncio.get_running_loop()
+    return SimulatedStore(Server(loop), loop)
 
 
 @pytest.fixture(params=STORES)
@@ -51,6 +61,98 @@ async def test_replies_have_raw_shapes(store, key):
     assert await store.call("XRANGE", f"{key}:log", "-", "+") == [[b"1-1", [b"e", b"x"]]]
     assert await store.call("XRANGE", f"{key}:log", "(1-1", "+") == []
     assert [part.isdigit() for part in await store.call("TIME")] == [True, True]
+
+
+@pytest.mark.parametrize("kind", EXCHANGES)
+@pytest.mark.parametrize("way", ["directly", "from a script"])
+async def test_commands_answer_as_redis_does(store, key, kind, way):
+    relay = Script(
+        "#!lua\nlocal reply = redis.call(ARGV[1], KEYS[1], unpack(ARGV, 2))\n"
+        "return type(reply) == 'table' and reply.ok or reply"
+    )
+    for line, expected in EXCHANGES[kind]:
+        name, *args = line.split()
+        direct = way == "directly"
+        call = store.call(name, key, *args) if direct else store.script(relay, [key], [name, *args])
+        if expected is ReplyError:
+            with pytest.raises(ReplyError):
+                await call
+        else:
+            assert as_text(await call) == expected, line
+
+
+def test_every_simulated_command_is_held_to_redis():
+    tried = {line.split()[0].lower() for lines in EXCHANGES.values() for line, _ in lines}
+    simulated = {name.removeprefix("do_") for name in dir(Server) if name.startswith("do_")}
+    assert simulated - tried == {"time", "spublish", "shardnumsub"}  # These have tests below.
+
+
+async def test_entries_take_the_servers_time_and_never_go_back(store, key):
+    now = Script(f"#!lua flags=no-writes\n{NOW_LUA} return now")
+    before = await store.script(now, [key], [])
+    first = await store.call("XADD", key, "*", "a", "b")
+    assert 10**12 < before <= int(first.split(b"-")[0]) <= await store.script(now, [key], [])
+    await store.call("XADD", key, f"{before + 10**9}-4", "a", "b")
+    assert await store.call("XADD", key, "*", "a", "b") == b"%d-5" % (before + 10**9)
+
+
+@pytest.mark.parametrize(
+    ("source", "reply"),
+    [
+        ("return", None),
+        ("return {true, false, 2.9, 'x', {}, nil, 'cut off'}", [1, None, 2, b"x", []]),
+        ("return {type(redis.call('GET', KEYS[1])), type(ARGV[1])}", [b"boolean", b"string"]),
+        ("return #redis.call('HMGET', KEYS[1], 'a', 'b')", 2),
+        ("return string.format('%d', 1800000000000 + ARGV[1])", b"1800000000007"),
+        (
+            "redis.call('SET', KEYS[1], 1800000000001) return redis.call('INCR', KEYS[1])",
+            1800000000002,
+        ),
+    ],
+)
+async def test_values_cross_into_lua_and_back(store, key, source, reply):
+    assert await store.script(Script(f"#!lua\n{source}"), [key], [7]) == reply
+
+
+async def test_a_script_that_fails_half_way_is_not_rolled_back(store, key):
+    half = Script("#!lua\nredis.call('INCR', KEYS[1]) redis.call('HGET', KEYS[1], 'a')")
+    with pytest.raises(ReplyError, match="WRONGTYPE"):
+        await store.script(half, [key], [])
+    assert await store.call("GET", key) == b"1"
+
+
+async def test_a_script_that_declares_no_writes_cannot_write(store, key):
+    with pytest.raises(ReplyError):
+        await store.script(Script("#!lua flags=no-writes\nredis.call('INCR', KEYS[1])"), [key], [])
+    assert await store.call("EXISTS", key) == 0
+
+
+@pytest.fixture(params=["single", "simulated"])
+async def full_store(request, key, single_url, simulated_store):
+    """It holds one hash, at `key`."""
+    if request.param == "simulated":
+        await simulated_store.call("HSET", key, "a", 1, "b", 2)
+        simulated_store.server.full = True
+        yield simulated_store
+        return
+    async with opened(single_url) as store:
+        await store.call("HSET", key, "a", 1, "b", 2)
+        await store.call("CONFIG", "SET", "maxmemory", 1)
+        yield store
+        await store.call("CONFIG", "SET", "maxmemory", 0)
+
+
+async def test_a_full_store_refuses_only_what_may_grow(full_store, key):
+    def script(flags, body):
+        return full_store.script(Script(f"#!lua{flags}\nreturn {body}"), [key], [])
+
+    for refused in full_store.call("HSET", key, "c", 3), script("", "1"):
+        with pytest.raises(UnavailableError):
+            await refused
+    assert await script(" flags=no-writes", "redis.call('HGET', KEYS[1], 'a')") == b"1"
+    assert await script(" flags=allow-oom", "redis.call('HSET', KEYS[1], 'c', 3)") == 1
+    assert await full_store.call("HDEL", key, "a") == 1
+    assert await full_store.call("SPUBLISH", key, "") == 0
 
 
 async def test_a_large_value_comes_back_whole(store, key):

@@ -1,0 +1,170 @@
+"""Rare orders of events, staged so that they do not depend on any seed."""
+
+import orjson
+import pytest
+
+from tests.simulation.plan import BROKEN
+from tests.simulation.stage import SERVICES, staged
+from wordle_shared import keys
+
+
+def given_back(puppet):
+    return sum(event["by_ms"] for event in puppet.heard("clock_extended"))
+
+
+def owner_of(stage, partition):
+    owner = stage.redis.ask("HGET", partition.lease, "owner").decode()
+    return next(host for host in stage.hosts if owner in [w.id for w in host.workers])
+
+
+@pytest.mark.parametrize(("end", "seconds"), [("kill", 3), ("terminate", 0.5)])
+def test_play_goes_on_soon_after_an_owner_ends(end, seconds):
+    with staged([*SERVICES, "match"]) as stage:
+        anna, _, tournament = stage.duel()
+        getattr(owner_of(stage, keys.match(0)), end)()
+        stage.wait(0.01)
+        anna.send("resign", tournament=tournament)
+        stage.wait(seconds - 0.01)
+        assert anna.heard("tournament_finished")
+        assert bool(given_back(anna)) == (end == "kill")
+
+
+@pytest.mark.parametrize("steps", range(1, 40, 3))
+def test_sigterm_during_a_rebalance_leaves_no_lease_behind(steps):
+    with staged(["match", "match", "lobby rating"], partitions=4) as stage:
+        staying, leaving = stage.running("match")
+        leaving.terminate()
+        staying.process.after_steps(steps, staying.terminate)
+        stage.wait(0.5)
+        assert not staying.process.alive
+        owners = [stage.redis.ask("HGET", keys.match(n).lease, "owner") for n in range(4)]
+        assert staying.workers[0].id.encode() not in owners
+
+
+def test_a_deposed_worker_gives_back_a_lease_that_its_renewal_won():
+    with staged(["match", "lobby rating"]) as stage:
+        lease, (host,) = keys.match(0).lease, stage.running("match")
+        token = stage.redis.ask("HGET", lease, "token")
+        ((runner, _),) = host.workers[0].owned.values()
+        host.process.call_later(0, runner.stop)  # As when one of two renewals is refused.
+        stage.wait(0.7)
+        assert stage.redis.ask("HGET", lease, "token") not in (token, None)
+
+
+@pytest.mark.parametrize("worker_is_back_after", [0.7, 1.3])
+def test_an_entry_read_in_mid_outage_takes_nothing_from_the_time_given_back(worker_is_back_after):
+    with staged() as stage:
+        anna, bo, tournament = stage.duel()
+        turn = anna.pictures[tournament].turns[1]
+        secret = stage.logs()[tournament][-1]["word"]
+        word = {4: "quiz", 5: "vixen", 6: "sphinx"}[len(secret)]
+        (worker,), gateways = stage.running("match"), stage.running("gateway")
+        worker.process.frozen = True
+        mover = anna if turn["player"] == anna.id else bo
+        mover.send("guess", tournament=tournament, duel=1, turn=1, word=word)
+        stage.wait(0.01)
+        for gateway in gateways:
+            gateway.process.frozen = True
+        stage.wait(worker_is_back_after)
+        worker.process.thaw()
+        stage.wait(1.6 - worker_is_back_after)
+        for gateway in gateways:
+            gateway.process.thaw()
+        stage.wait(0.5)
+        assert given_back(anna) >= 1600
+
+
+@pytest.mark.parametrize("deaf", ["never", "before the start", "after the start"])
+def test_a_start_that_is_poison_closes_the_lobby_that_the_player_was_shown(deaf):
+    with staged(lobby_seconds=0.5) as stage:
+        gateway, (worker,) = stage.running("gateway")[0], stage.running("match")
+        anna = stage.guest(gateway)
+        anna.send("play", language=BROKEN)
+        worker.process.frozen = True
+        for moment in "before the start", "after the start":
+            stage.wait(0.35)
+            if deaf == moment:
+                stage.deafen(gateway, 1)
+        worker.process.thaw()
+        stage.wait(1.5)
+        (shown,) = anna.heard("lobby")
+        assert anna.heard("lobby_left") == [
+            {"type": "lobby_left", "lobby": shown["lobby"], "reason": "closed"}
+        ]
+        assert not gateway.gateway.feeds.open
+
+
+def test_a_tournament_that_passes_while_a_gateway_is_deaf_is_shown_and_then_the_new_lobby():
+    with staged() as stage:
+        deaf, other = stage.running("gateway")
+        anna, bo = stage.guest(deaf), stage.guest(other)
+        anna.send("play")
+        stage.wait(0.05)
+        stage.deafen(deaf, 1)
+        bo.send("play")
+        stage.wait(0.1)
+        bo.send("resign", tournament=bo.playing[0])
+        stage.wait(0.1)
+        anna.send("play")
+        stage.wait(1.5)
+        assert anna.heard("tournament_finished") == bo.heard("tournament_finished") != []
+        assert anna.lobby and not anna.heard("lobby_left")
+        assert len(anna.heard("rating_changed")) == 1
+
+
+def test_ledger_lines_are_told_once_in_whatever_order_they_come():
+    with staged() as stage:
+        anna = stage.guest(stage.running("gateway")[0])
+        for number in 7, 5, 7, 5:
+            notice = {"type": "result", "number": number, "line": {"tournament": "t", "at": number}}
+            stage.redis.ask("SPUBLISH", keys.player(anna.id), orjson.dumps(notice))
+        stage.wait(0.1)
+        assert [line["at"] for line in anna.heard("rating_changed")] == [7, 5]
+        anna.transcripts[-1].lines.clear()  # They are in no ledger.
+
+
+def fail_over(stage):
+    stage.faults.promote_replica(stage.timeline.now + 0.2)
+    stage.wait(2)
+
+
+def test_an_end_that_a_failover_undoes_is_replaced_by_a_snapshot():
+    with staged() as stage:
+        anna, bo, tournament = stage.duel()
+        stage.redis.stop_replicating()
+        bo.send("resign", tournament=tournament)
+        stage.wait(0.1)
+        assert not anna.playing
+        fail_over(stage)
+        assert anna.playing == [tournament]
+        assert (len(anna.heard("tournament_started")), len(anna.heard("snapshot"))) == (1, 1)
+
+
+def test_players_are_told_of_a_tournament_that_a_failover_takes_away():
+    with staged() as stage:
+        anna, bo = (stage.guest(gateway) for gateway in stage.running("gateway"))
+        anna.send("play")
+        stage.wait(0.05)
+        stage.redis.stop_replicating()
+        bo.send("play")
+        stage.wait(0.1)
+        (tournament,) = anna.playing
+        fail_over(stage)
+        for puppet in anna, bo:
+            (error,) = puppet.heard("error")
+            assert (error["code"], error["tournament"]) == ("unknown_tournament", tournament)
+        assert anna.lobby and not bo.lobby
+        bo.send("play")
+        stage.wait(0.1)
+        assert anna.playing == bo.playing == [tournament]
+
+
+def test_with_replicas_waited_for_a_lost_commit_was_never_told():
+    with staged(wait_for_replicas=1) as stage:
+        anna, bo, tournament = stage.duel()
+        stage.redis.stop_replicating()
+        bo.send("resign", tournament=tournament)
+        stage.wait(0.1)
+        assert stage.logs()[tournament][-1]["type"] == "tournament_finished"
+        fail_over(stage)
+        assert bo.unanswered and not anna.heard("player_resigned", "snapshot")
