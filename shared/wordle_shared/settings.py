@@ -34,6 +34,8 @@ class Settings(BaseSettings):
     """The address that the gateway listens on."""
     port: int = Field(8080, ge=0, le=65535)
     """The gateway's port; 0 picks a free one."""
+    processes: int = Field(1, ge=1, le=256)
+    """How many processes `serve gateway` runs on its port (Linux). Each takes the next ops port."""
     ops_host: str = "127.0.0.1"
     """The address of the operations port. Never a public one."""
     ops_port: int | None = Field(None, ge=1, le=65535)

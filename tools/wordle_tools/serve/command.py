@@ -15,6 +15,7 @@ from wordle_shared.settings import Settings, load_settings
 from wordle_shared.words import load_languages
 from wordle_tools.embedded import embedded_redis
 from wordle_tools.serve.process import run
+from wordle_tools.serve.supervisor import supervise
 
 
 class Service(StrEnum):
@@ -38,6 +39,8 @@ def serve(
     configure_logging(settings.log_level)
     if service and not settings.redis_url:
         raise UserError(f"`serve {service}` needs WORDLE_REDIS_URL: the services meet in Redis.")
+    if settings.processes > 1 and not service:
+        raise UserError("WORDLE_PROCESSES (--processes) is for `serve gateway`, not plain `serve`.")
     services = [service.value] if service else [one.value for one in Service]
 
     languages = {}
@@ -49,6 +52,9 @@ def serve(
                 f"choose from {', '.join(sorted(languages))}."
             )
     _allow_many_sockets()
+    if service is Service.GATEWAY and settings.processes > 1:
+        supervise(settings, languages)
+        return
     with ExitStack() as stack:
         url = settings.redis_url or stack.enter_context(embedded_redis(settings.data_dir))
         uvloop.run(run(services, url, settings, languages))

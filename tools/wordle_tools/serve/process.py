@@ -3,7 +3,7 @@
 import asyncio
 import gc
 import signal
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AsyncExitStack
 from random import Random, SystemRandom
 
@@ -54,8 +54,16 @@ def make_worker(
     return lobby_worker(store, policy, rng)
 
 
+def print_address(host: str, port: int) -> None:
+    print(f"Wordle Tournament is at {_address(host, port)}", flush=True)
+
+
 async def run(
-    services: list[str], url: str, settings: Settings, languages: Mapping[str, Language]
+    services: list[str],
+    url: str,
+    settings: Settings,
+    languages: Mapping[str, Language],
+    announce: Callable[[str, int], None] = print_address,
 ) -> None:
     """Serve until SIGTERM or SIGINT, then hand over."""
     stop = asyncio.Event()
@@ -63,7 +71,7 @@ async def run(
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with AsyncExitStack() as stack:
         try:
-            await _start(stack, services, url, settings, languages)
+            await _start(stack, services, url, settings, languages, announce)
         except UnavailableError as error:
             raise UserError(f"Redis stopped answering during start-up: {error}") from None
         # What start-up made lives for good, so the collector need not look at it again.
@@ -78,6 +86,7 @@ async def _start(
     url: str,
     settings: Settings,
     languages: Mapping[str, Language],
+    announce: Callable[[str, int], None],
 ) -> None:
     store = await _connect(url, settings)
     stack.push_async_callback(store.close)
@@ -107,7 +116,7 @@ async def _start(
 
     log.info("started", services=services)
     if gateway:
-        print(f"Wordle Tournament is at {_address(settings.host, port)}", flush=True)
+        announce(settings.host, port)
 
 
 async def _connect(url: str, settings: Settings) -> Store:

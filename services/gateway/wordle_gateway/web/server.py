@@ -40,7 +40,9 @@ def make_app(routes: list[web.RouteDef]) -> web.Application:
 
 
 @asynccontextmanager
-async def listening(app: web.Application, host: str, port: int, setting: str) -> AsyncIterator[int]:
+async def listening(
+    app: web.Application, host: str, port: int, setting: str, *, shared: bool = False
+) -> AsyncIterator[int]:
     """Yields the port. `setting` is the one to name if it cannot be had."""
     runner = web.AppRunner(
         app, access_log=None, shutdown_timeout=1, keepalive_timeout=IDLE_CONNECTION_SECONDS
@@ -48,7 +50,7 @@ async def listening(app: web.Application, host: str, port: int, setting: str) ->
     await runner.setup()
     try:
         try:
-            await web.TCPSite(runner, host, port, backlog=BACKLOG).start()
+            await web.TCPSite(runner, host, port, backlog=BACKLOG, reuse_port=shared).start()
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
                 raise UserError(f"Port {port} is taken: choose another with {setting}.") from None
@@ -72,7 +74,9 @@ async def serving(gateway: Gateway) -> AsyncIterator[int]:
     )
     app = make_app([*api.routes(), *static_routes()])
     settings = gateway.settings
-    async with listening(app, settings.host, settings.port, "WORDLE_PORT or --port") as port:
+    async with listening(
+        app, settings.host, settings.port, "WORDLE_PORT or --port", shared=settings.processes > 1
+    ) as port:
         await gateway.start()
         try:
             yield port
