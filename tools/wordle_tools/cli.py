@@ -17,6 +17,7 @@ COMMANDS = {
     "replay": "wordle_tools.audit.replay_command:replay",
     "export": "wordle_tools.admin.export:export",
     "admin": "wordle_tools.admin.commands:admin",
+    "loadtest": "wordle_tools.loadtest.command:loadtest",
 }
 
 

@@ -1,0 +1,94 @@
+import asyncio
+import contextlib
+import random
+
+import pytest
+from yarl import URL
+
+from tests.support.deployment import Deployment
+from wordle_tools.loadtest.crowd import Crowd, until
+from wordle_tools.loadtest.plan import Plan, guesses_from, survey
+from wordle_tools.loadtest.tally import Spread, Tally
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Deployment(tmp_path_factory.mktemp("crowd"), lives=9, turns=12) as deployment:
+        yield deployment
+
+
+@contextlib.asynccontextmanager
+async def playing(server, **plan):
+    crowd = Crowd(Plan(players=8, pace=0.05, ramp=0, **plan), await survey(URL(server.url), None))
+    crowd.arrive()
+    try:
+        assert await until(lambda: all(player.due for player in crowd.players), 60)
+        yield crowd
+    finally:
+        assert await crowd.leave() == 0
+
+
+async def test_a_stall_counts_against_every_guess_that_fell_due_in_it(server):
+    async with playing(server) as crowd:
+        crowd.take_tally()
+        server.gateway.freeze()
+        await asyncio.sleep(0.6)
+        server.gateway.thaw()
+        assert await until(lambda: crowd.tally.guesses >= 40, 60)
+
+        # Counted from when they were sent, only the four guesses under way would be slow.
+        latency = crowd.tally.latency
+        assert latency.percentile(1 - 12 / latency.buckets.total()) > 200
+
+
+async def test_dropped_players_resume_with_no_gap(server):
+    async with playing(server, public=True) as crowd:
+        for player in crowd.players:
+            player.drop()
+        crowd.take_tally()
+        assert await until(lambda: crowd.tally.resumes == 8 and crowd.tally.guesses > 8, 60)
+        assert (crowd.tally.gaps, crowd.tally.snapshots, crowd.tally.errors) == (0, 0, {})
+
+
+async def test_a_lost_event_is_a_gap(server):
+    async with playing(server) as crowd:
+        crowd.players[0].seq -= 1
+        assert await until(lambda: crowd.tally.gaps == 1, 60)
+
+
+async def test_a_skipped_turn_times_the_clock(server):
+    async with playing(server, skips=1, rules={"turn_ms": 1000}) as crowd:
+        assert await until(lambda: crowd.tally.timer_lateness.buckets.total() >= 4, 60)
+        assert crowd.tally.guesses == 0
+
+
+async def test_a_table_plays_again_when_its_tournament_ends(server):
+    async with playing(server, rules={"lives": 1, "turns": 1}, onlookers=1) as crowd:
+        first, (onlooker,) = crowd.tables[0].tournament, crowd.tables[0].onlookers
+        assert await until(lambda: onlooker.tournament not in ("", first), 60)
+        assert (crowd.tally.gaps, crowd.tally.errors) == (0, {})
+
+
+def test_percentiles_of_added_spreads_are_within_one_percent_above():
+    rng, halves = random.Random(1), (Spread(), Spread())
+    times = [rng.lognormvariate(2, 1.5) + 1 for _ in range(1000)]
+    for number, ms in enumerate(times):
+        halves[number % 2].note(ms)
+    halves[0].add(halves[1])
+
+    for share, rank in [(0.5, 499), (0.99, 989), (1, 999)]:
+        exact = sorted(times)[rank]
+        assert exact - 0.005 <= halves[0].percentile(share) <= exact * 1.011
+
+
+def test_a_busy_or_late_generator_is_the_limit():
+    late = Tally(seconds=10, cpu_seconds=1)
+    assert not late.generator_was_limit
+    late.generator_lag.note(100)
+
+    assert late.generator_was_limit
+    assert Tally(seconds=10, cpu_seconds=9.5).generator_was_limit
+
+
+def test_secrets_are_guessed_only_where_there_is_no_other_word():
+    assert guesses_from(["bake", "cakes"], ["bake", "bare", "cakes"]) == {4: ["bare"], 5: ["cakes"]}
