@@ -9,13 +9,29 @@ import time
 
 import uvloop
 
+from bench.harness import page, results, targets
 from bench.harness.options import Options
 from bench.harness.profile import MODES
+from bench.harness.race import Result
 from bench.harness.servers import CONTESTANTS, DRIVER_CORE, SERVER_CORE
-from bench.scenarios import duels
+from bench.scenarios import apart, duels, idle, life
 from wordle_shared.errors import UserError
 
-SCENARIOS = {one.__name__: one for one in (duels.cpu, duels.ladder, duels.quiet)}
+ON_THE_PAGE = (
+    duels.cpu,
+    duels.ladder,
+    life.life,
+    life.scale,
+    life.onlookers,
+    apart.takeover,
+    apart.tenth,
+    idle.idle,
+)
+SCENARIOS = {one.__name__: one for one in (*ON_THE_PAGE, duels.quiet)}
+OTHERS = {
+    "all": "All that the page shows, saved.",
+    "page": "Only rewrite the page from what is saved.",
+}
 
 
 def _contestants(text: str) -> tuple[str, ...]:
@@ -31,14 +47,15 @@ def _positive(text: str) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    listing = "\n".join(f"  {name:<10} {inspect.getdoc(run)}" for name, run in SCENARIOS.items())
+    purposes = {name: inspect.getdoc(run) for name, run in SCENARIOS.items()} | OTHERS
+    listing = "\n".join(f"  {name:<10} {purpose}" for name, purpose in purposes.items())
     parser = argparse.ArgumentParser(
         "python -m bench",
         description=f"scenarios:\n{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("scenarios", nargs="+", choices=[*SCENARIOS], metavar="SCENARIO")
+    add("scenarios", nargs="+", choices=purposes, metavar="SCENARIO")
     add("--only", type=_contestants, default=tuple(CONTESTANTS), help=",".join(CONTESTANTS))
     add("--rate", type=_positive, help="guesses a second to offer")
     add("--sockets", type=_positive, help="players")
@@ -46,7 +63,21 @@ def _parser() -> argparse.ArgumentParser:
     add("--repeats", type=_positive, default=3, help="measurements to take the median of")
     add("--profile", nargs="?", const="functions", choices=MODES, help="record the product")
     add("--set", action="append", default=[], metavar="SETTING=VALUE", help="as in partitions=2")
+    add("--save", action="store_true", help="keep the results, and rewrite docs/performance.md")
     return parser
+
+
+def _run(name: str, options: Options) -> Result:
+    """Empty if it fails, so that the rest still run and no older figure passes for its own."""
+    print(f"\n== {name}: {inspect.getdoc(SCENARIOS[name])}", flush=True)
+    started = time.monotonic()
+    try:
+        return uvloop.run(SCENARIOS[name](options))
+    except UserError as error:
+        print(f"FAILED: {error}")
+        return {}
+    finally:
+        print(f"({time.monotonic() - started:.0f} s)", flush=True)
 
 
 def main() -> None:
@@ -60,11 +91,25 @@ def main() -> None:
     os.sched_setaffinity(0, {DRIVER_CORE})
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    for name in args.scenarios:
-        print(f"\n== {name}: {inspect.getdoc(SCENARIOS[name])}", flush=True)
-        started = time.monotonic()
-        uvloop.run(SCENARIOS[name](options))
-        print(f"({time.monotonic() - started:.0f} s)", flush=True)
+    everything = "all" in args.scenarios
+    names = [one.__name__ for one in ON_THE_PAGE] if everything else args.scenarios
+    saving, resized = everything or args.save, args.rate or args.sockets
+    if saving and (resized or args.profile or settings):
+        raise UserError(
+            "The page shows the standard work: no --rate, --sockets, --profile or --set."
+        )
+    measured = {}
+    for name in filter(SCENARIOS.__contains__, names):
+        measured[name] = _run(name, options)
+        if saving:
+            results.save(name, measured[name])
+    if saving or "page" in names:
+        page.write(results.load())
+    for what, target, text, met in targets.judged({} if resized else measured):
+        if met:
+            print(f"{'met   ' if met == 'yes' else 'MISSED'} {what} ({target}): {text}")
+    if failed := [name for name, result in measured.items() if not result]:
+        raise UserError(f"No result from {', '.join(failed)}.")
 
 
 try:

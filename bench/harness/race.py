@@ -72,6 +72,7 @@ class Race:
         full, sockets = self.servers.memory_bytes(), len(crowd.clients)
         grown = {name: (full[name] - self.empty_bytes[name]) / sockets / 1000 for name in full}
         result |= {
+            "players": len(crowd.players),
             "sockets": sockets,
             "cpu_us_runs": [round(window["cpu_us"], 1) for window in windows],
             "kb_a_socket": sum(grown.values()),

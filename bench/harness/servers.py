@@ -74,7 +74,7 @@ class Servers(contextlib.ExitStack):
         before = psutil.Process().children()
         with _on_server_core():
             url = self.enter_context(embedded_redis(self.folder))
-        self._environment["WORDLE_REDIS_URL"] = url
+        self._environment |= {"WORDLE_REDIS_URL": url, "WORDLE_ARCHIVE_URL": self.folder / "logs"}
         self._redis["redis"] = next(p for p in psutil.Process().children() if p not in before)
 
     def start(self, name: str, command: Sequence[str]) -> URL:
@@ -111,11 +111,11 @@ class Servers(contextlib.ExitStack):
 
     def parts(self) -> dict[str, psutil.Process]:
         parts = {name: psutil.Process(process.pid) for name, process in self.processes.items()}
-        for process in list(parts.values()) if not self._redis else ():
+        for process in list(parts.values()):
             # The other child is the sleeping shell that ends it with the driver.
             for child in process.children():
                 if "server" in child.name():
-                    self._redis["redis"] = child
+                    parts["redis"] = child
         return parts | self._redis
 
     def cpu_seconds(self) -> dict[str, float]:

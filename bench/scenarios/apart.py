@@ -1,0 +1,87 @@
+"""Scenarios in which the services run as processes of their own."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from statistics import median
+
+from yarl import URL
+
+from bench.harness.dialects import Plain
+from bench.harness.options import DUELS_SETTINGS, Options
+from bench.harness.race import Result, loading
+from bench.harness.servers import SERVE, Servers
+from wordle_tools.loadtest.client import Client
+from wordle_tools.loadtest.plan import SEATS, Plan
+
+TOURNAMENTS = 1000
+AFTER_KILL_SECONDS = 6
+REJOIN_SECONDS = 4
+
+
+@contextlib.contextmanager
+def _deployment(
+    options: Options, services: Mapping[str, str]
+) -> Iterator[tuple[Servers, dict[str, URL]]]:
+    with Servers({**DUELS_SETTINGS, **options.settings}) as servers:
+        servers.start_redis()
+        urls = {name: servers.start(name, [*SERVE, kind]) for name, kind in services.items()}
+        for name, kind in services.items():
+            if kind == "gateway":
+                servers.wait_for(urls[name])
+        yield servers, urls
+
+
+async def takeover(options: Options) -> Result:
+    """The longest that a guess waits when one of two match workers is killed, of 1,000 tables."""
+    plan = replace(options.life(TOURNAMENTS * SEATS), bots=0, onlookers=0, skips=0, public=True)
+    services = {name: name for name in ("gateway", "lobby", "rating")}
+    with _deployment(options, services | {"match0": "match", "match1": "match"}) as (servers, urls):
+        async with loading(servers, urls["gateway"], plan, options, Plain()) as race:
+            race.crowd.arrive()
+            await race.gathered(after=2)
+            waits, faults = [], 0
+            for number in range(options.repeats):
+                if number:
+                    servers.start(f"match{number + 1}", [*SERVE, "match"])
+                    await asyncio.sleep(REJOIN_SECONDS)
+                race.crowd.take_tally()
+                servers.kill(f"match{number}")
+                await asyncio.sleep(options.seconds or AFTER_KILL_SECONDS)
+                await race.crowd.pause()
+                tally = race.crowd.take_tally()
+                race.crowd.resume(plan.pace)
+                waits.append(tally.latency.most / 1000)
+                faults += tally.gaps + tally.errors.total()
+                print(f"longest wait {waits[-1]:.2f} s  gaps {tally.gaps}  {dict(tally.errors)}")
+    return {"tournaments": plan.tables, "seconds": median(waits), "runs": waits, "faults": faults}
+
+
+async def tenth(options: Options) -> Result:
+    """What a gateway with a tenth of the players pays for the other nine tenths."""
+    plan = replace(options.duels(rate=1000, sockets=1600), public=False, ramp=3)
+    its_own = replace(plan, players=SEATS * (plan.tables // 10))
+    results = {
+        "alone": await _share("alone", its_own, options, lambda _: True),
+        "tables": await _share("whole tables", plan, options, lambda c: c.table.number % 10 == 0),
+        "scattered": await _share("scattered", plan, options, lambda c: c.number % 10 == 0),
+    }
+    for name, result in results.items():
+        cores = result["core_by_process"]
+        print(
+            f"{name}: the small gateway uses {cores['small']:.1%}, the large {cores['large']:.1%}"
+        )
+    return results
+
+
+async def _share(
+    label: str, plan: Plan, options: Options, is_small: Callable[[Client], bool]
+) -> Result:
+    services = {"small": "gateway", "large": "gateway", "lobby": "lobby", "match": "match"}
+    with _deployment(options, services) as (servers, urls):
+        dialect = Plain(lambda client: urls["small" if is_small(client) else "large"])
+        async with loading(servers, urls["small"], plan, options, dialect) as race:
+            race.crowd.arrive()
+            await race.gathered(after=1)
+            return await race.measure(label, seconds=2)
