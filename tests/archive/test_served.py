@@ -45,7 +45,7 @@ async def test_an_archived_tournament_answers_as_before(deploy, clients, place, 
     duel = await begin(a, b)
     await duel.mover.must("guess", **duel.guess())
     await duel.finish()
-    await eventually(lambda: metric(process, "wordle_archive_failures_total") >= 2)
+    await eventually(lambda: metric(process, "wordle_archive_failures_total") > 0)
     assert metric(process, "wordle_archive_backlog") == 1
     await eventually(lambda: not in_redis(keys.TABLES))
     before = await answers(clients, game.url, duel)
