@@ -7,7 +7,7 @@ import urllib.request
 import pytest
 
 from tests.chaos.game import quick_game, until
-from tests.faults.helpers import end, insist, miss, start_duel, turns_played
+from tests.faults.helpers import end, insist, miss, position, start_duel, turns_played
 from tests.support.deployment import Deployment
 from wordle_shared import keys
 from wordle_shared.runtime import inbox
@@ -95,6 +95,8 @@ async def test_an_entry_that_names_no_tournament_stops_none(game, clients, parti
 @pytest.mark.parametrize("damage", ["not JSON", "no event", "deleted"])
 async def test_a_damaged_log_stops_only_its_own_tournament(game, clients, damage):
     victim, bystander = [await start_duel(clients, [game.url]) for _ in range(2)]
+    onlooker = await clients.connect(game.url)
+    await onlooker.must("watch", tournament=victim.tournament)
     before, log = alerts(game, "match"), keys.log(victim.tournament)
     if damage == "deleted":
         game.redis.command("DEL", log)
@@ -106,9 +108,14 @@ async def test_a_damaged_log_stops_only_its_own_tournament(game, clients, damage
 
     for player in (victim.mover, victim.waiter):
         await player.expect("lobby_left", reason="closed")
+    await onlooker.expect("error", code="unknown_tournament", tournament=victim.tournament)
     await assert_free_to_play(victim.mover, victim.waiter)
-    again = await clients.connect(game.url, token=victim.mover.token)
+    resume = position(victim.mover, victim.tournament)
+    again = await clients.connect(game.url, token=victim.mover.token, resume=resume)
     assert again.welcome["tournament"] is None
+    await again.expect("error", code="unknown_tournament")
+    assert (await again.ask("watch", tournament=victim.tournament))["code"] == "unknown_tournament"
+    assert (await again.http("GET", f"/v1/tournaments/{victim.tournament}"))[0] == 404
     assert alerts(game, "match") == before + 1
     assert set_aside(game, keys.match(0))[-1]["input"]["tournament"] == victim.tournament
     assert game.redis.command("XRANGE", log, "-", "+") == stored

@@ -87,7 +87,14 @@ class Feed:
                 self._reads_begun = begun = self._reads_begun + 1
                 if not self._subscribed.done():
                     await asyncio.shield(self._subscribed)
-                await self._read_log()
+                try:
+                    await self._read_log()
+                except (ValueError, LookupError, TypeError, AssertionError):
+                    # As if it were gone, or a player who resumes it could never say hello again.
+                    log.exception("log_damaged", tournament=self.id)
+                    self.state = None
+                    for viewer in self.viewers:
+                        refuse_unknown(viewer, self.id)
                 self._reads_done = begun
 
     async def missed_since(self, position: Position) -> list[Event] | None:
