@@ -1,10 +1,12 @@
 """One chaos run, and its report."""
 
 import asyncio
+import json
 import statistics
 import time
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 from random import Random
 
 from tests.chaos.checks import CHECKS, losses
@@ -92,5 +94,9 @@ def report(outcome):
 
 
 def _short(line):
-    """A traceback says most at its end."""
-    return line if len(line) <= 400 else f"{line[:120]} … {line[-280:]}"
+    """Of a logged error: what happened, and the innermost place."""
+    if not line.startswith("{"):
+        return line[:300]
+    record = json.loads(line)
+    place = Path(record.get("where", [""])[-1]).name
+    return f"{record['event']} {record.get('partition', '')}: {record.get('error', '')} {place}"
