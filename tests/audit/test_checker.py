@@ -126,6 +126,37 @@ def test_a_late_worker_takes_a_guess_that_came_in_time():
     assert fault(aborted_after(log, 5)) is None
 
 
+def overtaken():
+    """Duels 1 and 2 have one deadline. The log up to duel 2's skip, and a guess for duel 1."""
+    first = LOG[6]
+    second = first | {"duel": 2, "player": "d72Jam7KKf4S"}
+    second["next"] = first["next"] | {"player": "dfRFJJ8qLMcs"}
+    guess = first | {"type": "guess_made", "word": "gaffel", "colors": colors("sjåfør", "gaffel")}
+    return [*LOG[:4], second], guess
+
+
+def test_a_guess_in_time_may_be_read_after_another_duels_skip():
+    log, guess = overtaken()
+    assert fault(aborted_after([*log, guess | {"received_at": at(7) - 1}], 6)) is None
+    assert fault(aborted_after([*log, guess | {"received_at": at(7)}], 6)).seq == 6
+
+
+def test_nothing_else_excuses_a_skip_out_of_order():
+    log, guess = overtaken()
+    extension = LOG[18] | {"at": at(7), "by_ms": 5000}
+    resignation = LOG[28] | {"at": at(7), "player": "alKi8glYcr9G"}
+    for rest in ([], [resignation], [LOG[8]], [extension, guess | {"received_at": at(7)}]):
+        found = fault(aborted_after([*log, *rest], 5 + len(rest)))
+        assert (found.seq, found.expected, found.found) == (5, "duel 1", "2")
+
+
+def test_round_1_may_be_announced_after_the_start_but_no_other_round_late():
+    assert fault(reseal(changed(LOG, 1, "at", at(1) - 5))) is None
+    assert fault(reseal(changed(LOG, 1, "at", at(1) + 1))).seq == 2
+    late = changed(changed(LOG, 16, "at", at(16) + 1), 16, "starts_at", at(16) + 6001)
+    assert fault(reseal(late)).seq == 16
+
+
 def test_an_abort_is_sound_only_between_steps():
     inside = {1, 3, 11, 14, 15, 17, 29, 30, 32, 33, 34, 39, 40, 45, 46, 47, 55, 56, 57, 58}
     for seq in range(1, 59):

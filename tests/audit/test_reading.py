@@ -100,6 +100,13 @@ def test_a_cut_at_any_byte_is_the_first_missing_event():
         assert "cut off" in cut.found
 
 
+@pytest.mark.parametrize("first", ["at", "tournament", "receipt"])
+def test_a_cut_in_the_first_fields_in_any_order(first):
+    data = ndjson([{first: None} | dict(sorted(EVENTS[0].items()))])
+    for size in range(1, 120):
+        assert first_fault(data[:size]).seq == 1
+
+
 @pytest.mark.parametrize("spelling", ["UTF-16", "gzip", "pretty", "array"])
 def test_other_spellings_cut_in_half(spelling):
     data = SPELLINGS[spelling](EVENTS)
@@ -128,6 +135,11 @@ def test_json_that_is_no_event(old, new, seq, named):
     found = first_fault(LOG.replace(old, new, 1))
     assert found.seq == seq
     assert named in found.found
+
+
+def test_decomposed_letters_look_right_and_so_are_named():
+    found = first_fault(LOG.replace("å".encode(), "a\u030a".encode()))
+    assert (found.seq, "how accents are encoded" in found.rule) == (3, True)
 
 
 def test_a_long_event_below_the_limit_is_read(verify_log):

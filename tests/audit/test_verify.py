@@ -16,6 +16,7 @@ from tests.audit.forge import (
     reseal,
     sample,
 )
+from tests.support.playing import write_language
 from wordle_shared.words import load_languages
 from wordle_tools.audit.many import BATCH
 
@@ -161,3 +162,9 @@ def test_explain_shows_the_sums(verify_log):
     assert "0.001 s before it" in verify_log(FORGED, "--explain", 28).out
     assert "before the fault" in verify_log(FORGED, "--explain", 31).out
     assert verify_log(LOG, "--explain", 60).code == 2
+
+
+def test_words_may_be_the_folder_of_one_language(run, tmp_path):
+    lists = json.loads(WORDS_FILE.read_bytes())
+    folder = write_language(tmp_path, "nb", lists["secrets"], lists["accepted"]) / "nb"
+    assert run("verify", "-", "--words", folder, stdin=LOG_FILE.read_bytes()).code == 0

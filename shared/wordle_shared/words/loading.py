@@ -1,5 +1,6 @@
 """The languages that a server offers: the shipped ones, and those of `WORDS_DIR`."""
 
+import os
 import re
 from pathlib import Path
 
@@ -32,6 +33,14 @@ def load_languages(words_dir: Path | None) -> dict[str, Language]:
         for code, folder in _folders(words_dir).items():
             languages[code] = _load(code, folder, languages.get(code))
     return languages
+
+
+def load_language(folder: Path) -> Language:
+    """One language's folder, read as it would be inside `WORDS_DIR`."""
+    name = Path(os.path.abspath(folder)).name
+    if name.lower() in EDITIONS:
+        return _load(name.lower(), folder, shipped_language(name.lower()))
+    return _load(name, folder, None)
 
 
 def _entries(folder: Path) -> list[Path]:

@@ -14,6 +14,7 @@ _ARCHIVES = {
 _DOCUMENTS = {b"%PDF": "a PDF document", b"{\\rtf": "a rich-text document"}
 _OPENING = re.compile(rb"(?:\[\s*)?\{")
 _KEY = re.compile(rb'"(\w+)"\s*:')
+_FIRST_FIELDS = {b"tournament", b"at", b"receipt", b"format", b"language", b"type"}
 _LOG_ROUTE = "The log is at /v1/tournaments/<id>/log"
 
 
@@ -41,8 +42,12 @@ def refuse_unless_log(head: bytes, damage: str | None) -> None:
 
 def _cut_at_the_very_start(head: bytes) -> bool:
     begun = b"".join(head[:200].split()).removeprefix(b"[")
-    starts = (b'{"type":"tournament_started"', b'{"at":')
-    return bool(begun) and any(start.startswith(begun) for start in starts)
+    if begun and b'{"type":"tournament_started"'.startswith(begun):
+        return True
+    # Another server may write the fields in another order.
+    keys = set(_KEY.findall(begun))
+    ours = keys <= _FIRST_FIELDS if keys else bool(re.fullmatch(rb'\{"\w*"?', begun))
+    return ours and begun.startswith(b'{"') and b"}" not in head and b'"type"' not in begun[:8]
 
 
 def _name(head: bytes) -> str:

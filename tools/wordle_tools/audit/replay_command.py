@@ -15,11 +15,12 @@ from .replay.playback import play
 from .replay.screen import Screen
 from .replay.tape import Tape
 from .sources import fetch
-from .terminal import open_console, printable
+from .terminal import open_console, printable, reader_may_leave
 
 ONLOOKER = "onlooker"
 
 
+@reader_may_leave()
 def replay(
     source: Annotated[
         str, typer.Argument(metavar="SOURCE", help="A log file, its URL, or - for stdin.")

@@ -1,10 +1,15 @@
 """Output that a log's text cannot take over."""
 
 import io
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from rich.console import Console
 from rich.text import Text
+
+CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 
 
 def printable(text: str) -> str:
@@ -23,10 +28,28 @@ def line(*parts: str | tuple[str, str]) -> Text:
     return text
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        self.quiet = True
+        raise BrokenPipeError
+
+
+@contextmanager
+def reader_may_leave(exit_code: int = CLOSED_PIPE) -> Iterator[None]:
+    """Left alone, rich and typer exit 1 when `head` has read enough, and 1 accuses the log."""
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise SystemExit(exit_code) from None
+
+
 def open_console() -> Console:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    return Console(soft_wrap=True, highlight=False, markup=False, emoji=False)
+    return _Console(soft_wrap=True, highlight=False, markup=False, emoji=False)
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

@@ -10,6 +10,7 @@ from urllib.parse import urljoin
 
 from wordle_shared.errors import UserError
 from wordle_shared.words import WordList, load_languages, released_word_list
+from wordle_shared.words.loading import load_language
 
 from .checker import CannotJudge, Words
 from .sources import fetch, is_url, unwrap
@@ -78,11 +79,13 @@ def _given_lists(given: Path) -> Iterable[Words]:
             return [_load(str(given))]
         except CannotJudge as fault:
             raise UserError(f"--words {given}: {fault}") from None
-    if not any(given.glob("*/[Ss]ecrets.txt")) and not (given / "secrets.txt").exists():
-        return []
-    # A WORDS_DIR. Its warnings must not mix with a verdict in JSON.
+    # A WORDS_DIR, or one language of it. Its warnings must not mix with a verdict in JSON.
     with contextlib.redirect_stdout(sys.stderr):
-        return [Words.of(language.words) for language in load_languages(given).values()]
+        if any(given.glob("[Ss]ecrets.txt")):
+            return [Words.of(load_language(given).words)]
+        if any(given.glob("*/[Ss]ecrets.txt")):
+            return [Words.of(language.words) for language in load_languages(given).values()]
+    return []
 
 
 @lru_cache(maxsize=16)

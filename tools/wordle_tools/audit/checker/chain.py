@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from typing import Any
+from unicodedata import normalize
 
 from .findings import ABSENT, CannotJudge, Damaged, Event, Unsound, show
 from .seed import receipt
@@ -89,12 +90,12 @@ class Chain:
         self.at = self.number("Time never runs backwards.", "at", self.at)
         return event
 
-    def follow(self, kind: str, rule: str) -> None:
-        """Moves to an event that the rules demand in the same step."""
+    def follow(self, kind: str, rule: str, same_time: bool = True) -> None:
+        """Moves to an event that the rules demand next."""
         at = self.at
         if self.begin_step(kind).get("type") != kind:
             self.expect(rule, "type", kind)
-        if self.at != at:
+        if same_time and self.at != at:
             self.expect("The events of one step share their time.", "at", at)
 
     def end(self) -> None:
@@ -122,6 +123,8 @@ class Chain:
         if found is value or (type(value) is str and found == value):
             return
         if not _agrees(value, found):
+            if type(found) is str and normalize("NFC", found) == value:
+                rule += " They differ only in how accents are encoded: was the file saved anew?"
             raise self.broken(rule, f"{name} {show(value)}", show(found))
 
     def number(self, rule: str, name: str, least: int, most: int = LARGEST) -> int:

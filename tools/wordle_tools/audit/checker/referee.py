@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from .chain import Chain
-from .findings import ABSENT, Event, Placing, Proof, show
+from .findings import ABSENT, Event, Placing, Proof, Unsound, show
 from .formulas import Dealer, Player, colors, pair_up, rating_change
 from .opening import Terms, read_terms
 from .seed import draw
@@ -39,9 +39,15 @@ class Duel:
     first: int
     turn: int = 0  # 0 during the intro
     deadline: int = 0
+    # Set when a later timer fires first: the deadline then, and the fault unless a guess beat it.
+    overdue: tuple[int, Unsound] | None = None
 
     def to_move(self) -> Player:
         return self.pair[(self.first + self.turn - 1) % 2]
+
+    def raise_if_overdue(self) -> None:
+        if self.overdue:
+            raise self.overdue[1]
 
 
 class Referee:
@@ -56,7 +62,7 @@ class Referee:
 
     def run(self) -> Proof:
         log, proof = self.log, self.proof
-        self.announce_round()
+        self.announce_round(first=True)
         while not proof.standings:
             match log.begin_step().get("type", ABSENT):
                 case "guess_made":
@@ -79,9 +85,10 @@ class Referee:
         proof.kept_up_to = max(log.kept, default=0)
         return proof
 
-    def announce_round(self) -> None:
-        log = self.log
-        log.follow("round_announced", "A round is announced as soon as no duel is left.")
+    def announce_round(self, first: bool = False) -> None:
+        log, rule = self.log, "A round is announced as soon as no duel is left."
+        # No rule puts the start and round 1 in one step.
+        log.follow("round_announced", rule, same_time=not first)
         self.proof.rounds += 1
         byes = {player.id: player.byes for player in self.still_in.values()}
         self.pairs, bye = pair_up(log.seed, self.proof.rounds, byes, self.pairs)
@@ -128,6 +135,8 @@ class Referee:
         if duel is None or not duel.turn:
             running = [each.number for each in self.duels.values() if each.turn]
             raise log.broken("A move needs a running duel.", f"duel in {running}", show(number))
+        if log.event.get("turn") != duel.turn:
+            duel.raise_if_overdue()
         log.expect("Each turn is used once, in order.", "turn", duel.turn)
         log.expect("Turns alternate.", "player", duel.to_move().id)
         return duel
@@ -138,6 +147,9 @@ class Referee:
         if received >= duel.deadline:
             rule = "A guess counts only if it arrived before the deadline."
             raise log.broken(rule, f"received_at before {duel.deadline}", str(received))
+        if duel.overdue and received < duel.overdue[0]:
+            duel.overdue = None
+        duel.raise_if_overdue()
         if duel.to_move().bot:
             log.expect("A bot's guess arrives as it is decided.", "received_at", log.at)
         word, length = log.event.get("word", ABSENT), len(duel.word)
@@ -156,8 +168,12 @@ class Referee:
     def skip(self) -> None:
         log, duel = self.log, self.moving_duel()
         log.number("A turn is skipped only when its time is up.", "at", duel.deadline)
-        due = min(self.duels.values(), key=lambda each: (each.deadline, each.number))
-        log.expect("Turns run out by deadline, then by duel number.", "duel", due.number)
+        duel.raise_if_overdue()
+        for due in self.duels.values():
+            # A guess that came in time, and is read late, may yet show that it was not due.
+            if (due.deadline, due.number) < (duel.deadline, duel.number) and not due.overdue:
+                rule = "Turns run out by deadline, then by duel number."
+                due.overdue = due.deadline, log.broken(rule, f"duel {due.number}", str(duel.number))
         self.proof.skips += 1
         self.pass_turn(duel)
 
@@ -191,6 +207,7 @@ class Referee:
 
     def end_duel(self, duel: Duel, outcome: str, winner: Player | None) -> None:
         log = self.log
+        duel.raise_if_overdue()
         del self.duels[duel.number]
         for player in duel.pair:
             if player is not winner:
@@ -237,6 +254,8 @@ class Referee:
 
     def finish(self, aborted: bool) -> None:
         log = self.log
+        for duel in self.duels.values():
+            duel.raise_if_overdue()
         ranked = sorted(
             self.terms.players.values(), key=lambda p: (p.place is None, p.place or 0, p.id)
         )
