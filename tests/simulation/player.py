@@ -6,6 +6,7 @@ import orjson
 
 from tests.simulation.host import Socket
 from tests.simulation.plan import BROKEN, WORDS
+from wordle_shared import keys
 
 _BY_LENGTH = {n: sorted(w for w in WORDS.accepted if len(w) == n) for n in WORDS.lengths}
 
@@ -78,6 +79,8 @@ class Player:
             self._wait()
         elif self._world.stormy:
             self._sit_down()
+        elif self._world.faults.shards_disagree and self._world.redis.ask("EXISTS", keys.LOBBIES):
+            self.send("cancel")  # It may have been in a lobby and a tournament at once.
 
     def connect(self, gateways):
         if not gateways:

@@ -159,6 +159,24 @@ def test_players_are_told_of_a_tournament_that_a_failover_takes_away():
         assert anna.playing == bo.playing == [tournament]
 
 
+def test_a_lobby_that_a_failover_takes_away_is_closed():
+    with staged() as stage:
+        anna, bo, tournament = stage.duel()
+        bo.send("resign", tournament=tournament)
+        stage.wait(0.1)
+        stage.redis.stop_replicating()
+        for puppet in anna, bo:
+            puppet.send("play")
+        stage.wait(0.1)
+        bo.send("resign", tournament=bo.playing[0])
+        stage.wait(0.1)
+        anna.send("play")
+        stage.wait(0.1)
+        assert anna.lobby
+        fail_over(stage)
+        assert not anna.lobby
+
+
 def test_with_replicas_waited_for_a_lost_commit_was_never_told():
     with staged(wait_for_replicas=1) as stage:
         anna, bo, tournament = stage.duel()

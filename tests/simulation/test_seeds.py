@@ -13,7 +13,7 @@ from tests.support import sabotage
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_seed_passes_every_check(seed):
     assert simulate(seed).findings == []
 

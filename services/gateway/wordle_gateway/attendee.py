@@ -62,6 +62,7 @@ class Attendee:
         """The last tournament that they were sent to, even if it is over."""
         self._came_from: str | None = None
         """The lobby that their sockets were shown before it."""
+        self._called_off: str | None = None
         self._results = Results()
         self._held: list[Notice] | None = None
         self._reading = asyncio.Lock()
@@ -102,22 +103,20 @@ class Attendee:
     def follow(self, viewer: Viewer, tournament: str) -> None:
         self._around.feeds.follow_own(viewer, tournament, self._show_lobby_again)
 
-    def look_back(self, tournament: str) -> None:
-        """Their seat in it is gone. If it never began, none of its events will say so."""
-        self._around.tasks.spawn(self._look_back(tournament, self._came_from))
-
     async def _look_back(self, tournament: str, lobby: str | None) -> None:
-        while self.viewers:
+        """Their seat in it may be gone. If it never began, none of its events will say so."""
+        while self.viewers and tournament not in (self.tournament, self._called_off):
             try:
                 async with self._around.feeds.hold(tournament) as feed:
                     began = feed.state is not None and self.account.id in feed.state.players
-                    if not began and tournament != self.tournament:
+                    if not began and tournament not in (self.tournament, self._called_off):
                         self._call_off(tournament, lobby)
                     return
             except UnavailableError:
                 await asyncio.sleep(REPAIR_SECONDS)
 
     def _call_off(self, tournament: str, lobby: str | None) -> None:
+        self._called_off = tournament
         for viewer in self.viewers:
             viewer.stop_following(tournament)
         if not (self.lobby and self.lobby["lobby"] == lobby):
@@ -148,12 +147,17 @@ class Attendee:
                 viewer.wire.close(CloseCode.NO_HELLO)
         if with_seat:
             frame = lobby and orjson.loads(lobby)["frame"]
-            latest = dict(zip(fields[::2], fields[1::2], strict=True)).get(b"last_tournament")
+            # A whole tournament can pass in a gap, and leave no seat to show for it.
+            start = dict(zip(fields[::2], fields[1::2], strict=True)).get(b"last_start", b"")
+            started, _, latest = start.decode().partition(":")
+            if self.lobby and self.lobby["lobby"] not in (started, frame and frame["lobby"]):
+                self._tell(_closed(self.lobby["lobby"]))
+                self.lobby = None
             self._sit(
                 SeatNotice(
                     type="seat", version=int(version or 0), seat=seat and seat.decode(), frame=frame
                 ),
-                latest and latest.decode(),
+                latest or None,
                 after_gap=True,
             )
 
@@ -169,7 +173,8 @@ class Attendee:
     def _sit(self, notice: SeatNotice, latest: str | None, *, after_gap: bool) -> None:
         """Tell the sockets the difference. Any notice before this one may have been lost."""
         frame, was, seated_in = notice["frame"], self.lobby, self.tournament
-        may_not_have_begun = after_gap or not self.out
+        if seated_in and self.viewers and (after_gap or not self.out):
+            self._around.tasks.spawn(self._look_back(seated_in, self._came_from))
         self._take_seat(notice)
         left = frame if frame and frame["type"] == "lobby_left" else None
         # The lobby names a tournament that never began as if it were a lobby.
@@ -186,10 +191,8 @@ class Attendee:
         elif frame and frame != was:
             self._tell(frame)
 
-        doubted = [seated_in if may_not_have_begun else None, latest if is_new else None]
-        for tournament in dict.fromkeys(doubted):
-            if tournament and self.viewers and tournament not in (self.tournament, called_off):
-                self.look_back(tournament)
+        if latest and is_new and self.viewers and latest != self.tournament:
+            self._around.tasks.spawn(self._look_back(latest, self._came_from))
         for viewer in self.viewers:
             # A failover can undo an end that the socket has seen.
             undone = after_gap and self.tournament in viewer.ended
@@ -207,6 +210,8 @@ class Attendee:
         kind, _, place = (notice["seat"] or "").partition(":")
         self.tournament = place if kind in ("tournament", "out") else None
         self.out = kind == "out"
+        if self.tournament == self._called_off:  # After a failover it may be started again.
+            self._called_off = None
 
     def _note_result(self, number: int, line: LedgerLine) -> None:
         if self._results.is_news(number, line["at"]):

@@ -48,6 +48,8 @@ async def _welcome(
             raise refusal
         if viewer.closed:
             raise unavailable()
+        if own and own.state is None and own.id != attendee.tournament:
+            own = None  # It was called off in the meantime.
         viewer.player, viewer.generation = login.account.id, login.account.generation
         viewer.send(
             Welcome(
@@ -71,8 +73,6 @@ async def _welcome(
             gateway.feeds.attach(own, viewer, None if own.state else [], announce=False)
         if attendee.tournament and not (own and own.id == attendee.tournament):
             attendee.follow(viewer, attendee.tournament)
-        if own and own.id != attendee.tournament:
-            attendee.look_back(own.id)
         if own and len(attendee.viewers) == 1:
             gateway.feeds.presences.hint(own, viewer.player)
 

@@ -95,7 +95,7 @@ class Records:
         commit.write("HSET", keys.TABLES, tournament, orjson.dumps(self._state.tables[tournament]))
         for player in lobby.players:
             # For a gateway that hears nothing until the seat is free again.
-            commit.write("HSET", keys.player(player), "last_tournament", tournament)
+            commit.write("HSET", keys.player(player), "last_start", f"{lobby.id}:{tournament}")
             self._move(player, None, commit)
         start = Start(
             type="start",
