@@ -1,5 +1,6 @@
 """Putting a gateway on a port."""
 
+import asyncio
 import errno
 import logging
 import os
@@ -11,6 +12,7 @@ from aiohttp.http import HttpProcessingError
 
 from wordle_gateway.gateway import Gateway
 from wordle_gateway.limits import MAX_BODY_BYTES
+from wordle_gateway.web.accepting import accepting_in_batches
 from wordle_gateway.web.api import Api, SocketRoutes
 from wordle_gateway.web.game_routes import GameRoutes
 from wordle_gateway.web.health import HealthRoutes
@@ -48,15 +50,19 @@ async def listening(
         app, access_log=None, shutdown_timeout=1, keepalive_timeout=IDLE_CONNECTION_SECONDS
     )
     await runner.setup()
+    assert runner.server
     try:
         try:
-            await web.TCPSite(runner, host, port, backlog=BACKLOG, reuse_port=shared).start()
+            server = await asyncio.get_running_loop().create_server(
+                runner.server, host, port, backlog=BACKLOG, reuse_port=shared
+            )
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
                 raise UserError(f"Port {port} is taken: choose another with {setting}.") from None
             why = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
             raise UserError(f"Cannot listen on {host!r}, port {port}: {why}.") from None
-        yield runner.addresses[0][1]
+        async with accepting_in_batches(server, runner.server):
+            yield server.sockets[0].getsockname()[1]
     finally:
         await runner.cleanup()
 
