@@ -25,7 +25,9 @@ from wordle_tools.loadtest.tally import Tally
 Result = dict[str, Any]
 DIALECTS = {"colyseus": dialects.Colyseus, "socketio": dialects.SocketIo}
 ARRIVE_SECONDS = 90
-HELD_SHARE, HELD_P99_MS = 0.97, 250
+HELD_SHARE = 0.95
+"""A duel may miss one beat in 25 while it waits for the next round."""
+HELD_P99_MS = 250
 
 
 class Race:

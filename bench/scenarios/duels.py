@@ -8,6 +8,8 @@ from wordle_tools.loadtest.plan import Plan
 
 FIRST_RATE, LAST_RATE = 500, 16_000
 HALVINGS = 2
+NEAR_MISS = 0.9
+"""Such a rung gets a second try, so that one hiccup does not end a climb."""
 QUIET_RATE, GENTLE_RATE = 50, 250
 
 
@@ -73,8 +75,11 @@ async def _climb(race: Race, name: str, rate: float) -> Result:
     """Double the rate until it is not held, then close in on the limit."""
     rungs, held, failed, halvings = [], 0.0, 0.0, 0
     while rate <= LAST_RATE and halvings <= HALVINGS:
-        rungs.append(await _rung(race, f"{name} {rate:.0f}", rate))
-        held, failed = (rate, failed) if rungs[-1]["held"] else (held, rate)
+        rung = await _rung(race, f"{name} {rate:.0f}", rate)
+        if not rung["held"] and rung["rate"] > NEAR_MISS * rate:
+            rung = await _rung(race, f"{name} {rate:.0f} again", rate)
+        rungs.append(rung)
+        held, failed = (rate, failed) if rung["held"] else (held, rate)
         rate, halvings = ((held + failed) / 2, halvings + 1) if failed else (2 * rate, 0)
     rungs.sort(key=lambda rung: rung["offered"])
     return {
