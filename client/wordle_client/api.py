@@ -60,7 +60,7 @@ def _base_url(url: str) -> str:
 
 
 class Api:
-    """Use it with `async with`. `url` is a gateway, or several to try in turn.
+    """`url` is a gateway, or several to try in turn. `async with` keeps connections open.
 
     A `token` that is a function is asked before each connection and authorised request.
     """
@@ -75,6 +75,7 @@ class Api:
         self._word_list: tuple[str, WordList] | None = None
 
     async def __aenter__(self) -> Self:
+        self._http()
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -123,9 +124,11 @@ class Api:
 
     async def _once(self, method: str, path: str, options: dict[str, Any]) -> bytes:
         url = f"{self.url}/v1{path}"
+        # Outside `async with`, nobody would close a session that stayed open.
+        request = self._session.request if self._session else aiohttp.request
         try:
             async with asyncio.timeout(REQUEST_SECONDS):
-                async with self._http().request(method, url, **options) as response:
+                async with request(method, url, **options) as response:
                     body = await response.read()
         except (aiohttp.ClientError, OSError) as error:
             raise Unreachable(f"No answer from {url}: {str(error) or 'timed out'}") from error

@@ -12,7 +12,7 @@ from wordle_client import errors
 from wordle_client.api import DEFAULT_URL, Api, TokenSource
 from wordle_client.commands import Commands, Json
 from wordle_client.frames import Lobby, Status, StatusChanged, TokenChanged, Welcome, parse_frame
-from wordle_client.link import Link
+from wordle_client.link import SILENT_AFTER, Link
 from wordle_client.listeners import Listeners
 from wordle_client.models import LedgerLine, Player
 from wordle_client.picture import Picture
@@ -135,13 +135,13 @@ class Connection(Api, Listeners):
             link = self._link = Link(self._clock, self._receive)
             held, wait = self.token, 0.0
             try:
-                hello = {"type": "hello", "token": await self._fresh_token()}
+                hello = {"type": "hello", "token": await self._token_for_hello()}
                 hello_fields = {"language": self.language, "resume": self._picture.resume()}
                 await link.run(self._http(), self.url, hello | hello_fields)
                 self._last_failure = "the server closed the connection"
             except (aiohttp.ClientError, OSError) as error:
                 self._last_failure = str(error) or "the server is silent"
-            except (errors.Unavailable, errors.RateLimited) as error:
+            except (errors.Unavailable, errors.RateLimited, errors.Unreachable) as error:
                 self._last_failure, wait = str(error), error.retry_after_ms / 1000
             except Exception as error:
                 # A token that was replaced in the meantime has yet to be tried.
@@ -153,6 +153,16 @@ class Connection(Api, Listeners):
             failures = 0 if link.welcomed else failures + 1
             self._next_url()
             await asyncio.sleep(wait + backoff(failures))
+
+    async def _token_for_hello(self) -> str | None:
+        """A host site may be down for the same moment as the game, so its failure passes too."""
+        try:
+            async with asyncio.timeout(SILENT_AFTER):
+                return await self._fresh_token()
+        except Exception as cause:
+            error = errors.Unreachable(f"The token function failed: {cause!r}")
+            self._tell(error)
+            raise error from cause
 
     def _send(self, frame: Json) -> bool:
         if self.status != "connected" or not self._link:
@@ -166,6 +176,11 @@ class Connection(Api, Listeners):
         if data["type"] in ("ok", "error"):
             if data.get("id"):
                 self._commands.answer(data)
+            elif data.get("code") == "unknown_tournament":
+                # The resume was refused, with no word of which: a refused `watch` lets go of it.
+                for tournament in self.tournaments.values():
+                    if tournament.catching_up:
+                        self._repair(tournament, False)
             elif data.get("code") not in (None, "stale_turn", "not_your_turn"):  # late typing
                 self._tell(errors.WordleError.from_answer(data))
             return
@@ -208,10 +223,10 @@ class Connection(Api, Listeners):
 
         try:
             await self._command("watch", fields)
-        except errors.WordleError:
+        except errors.WordleError as error:
             if self.status != "closed":
                 tournament.following = tournament.catching_up = False
-            if not tournament.seq:
+            if not tournament.seq or isinstance(error, errors.UnknownTournament):
                 self._picture.tournaments.pop(tournament.id, None)
             raise
         finally:

@@ -1,6 +1,7 @@
 """Three ways to hear from a client: callbacks, streams and conditions."""
 
 import asyncio
+import inspect
 import logging
 import weakref
 from collections import deque
@@ -26,6 +27,8 @@ class Listeners:
 
     def on(self, kind: type[T], listener: Callable[[T], object]) -> Callable[[], None]:
         """Calls `listener` with each `kind`, such as `Event` or `Lobby`. Returns its remover."""
+        if inspect.iscoroutinefunction(listener):
+            raise TypeError("A listener is never awaited: use `async for` on stream(kind).")
         key = object()
         self._listeners[key] = kind, listener
 

@@ -32,7 +32,7 @@ class Picture:
     @property
     def playing(self) -> bool:
         own = self.own
-        return own is not None and not own.finished and not own.place
+        return own is not None and own.following and not own.finished and not own.place
 
     @property
     def seated(self) -> bool:
@@ -58,6 +58,8 @@ class Picture:
         """Returns what to tell the program: the welcome, and what it missed while away."""
         returning = self.player is not None and self.player.id == frame.player.id
         if not returning:
+            for tournament in self.tournaments.values():
+                tournament.following = False
             self.tournaments.clear()
             self.lobby = self.mine = None
         left = self.lobby if self.lobby and self.lobby.lobby != frame.lobby else None

@@ -1,12 +1,14 @@
 """Commands, errors, the clock and bots."""
 
+import asyncio
 import socket
 
 import pytest
 from aiohttp import web
 
-from tests.sdk.drivers import Refused, eventually
+from tests.sdk.drivers import Python, Refused, eventually
 from tests.sdk.scripted import ID, LOBBY, MINE, WORDS, snapshot
+from wordle_client import connection
 
 
 async def test_a_command_is_resent_until_it_is_answered(scripted, client):
@@ -171,3 +173,38 @@ async def test_a_bot_plays_a_turn_again_that_a_failover_lost(scripted, client):
         await peer.ok(await peer.next("guess"))
     await peer.send(snapshot(59))
     await running
+
+
+async def test_a_null_room_is_no_room(scripted, client):
+    peer = await scripted.connect(client)
+    playing = client.begin("play", language="nb", room=None)
+    play = await peer.next("play")
+    assert play == {"type": "play", "id": play["id"], "language": "nb"}
+    await peer.ok(play)
+    await playing
+
+
+async def test_a_token_function_that_fails_or_hangs_is_asked_again(scripted, start, monkeypatch):
+    async def fails():
+        raise RuntimeError("The site is down.")
+
+    async def works():
+        return "fresh"
+
+    async def hangs():
+        monkeypatch.undo()
+        await asyncio.Event().wait()
+
+    answers = [hangs, fails]
+    monkeypatch.setattr(connection, "SILENT_AFTER", 0.01)
+    client = await start(Python, scripted.url, token=lambda: (answers or [works]).pop(0)())
+    assert (await scripted.connect(client)).hello["token"] == "fresh"
+    assert client.heard("error") == ["unreachable"] * 2
+
+
+async def test_a_read_after_close_leaves_nothing_open(scripted, start):
+    client = await start(Python, scripted.url)
+    await scripted.connect(client)
+    await client.call("close")
+    assert await client.call("get_word_list", "hash") == WORDS
+    assert client.client._session is None

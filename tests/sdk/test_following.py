@@ -145,3 +145,43 @@ async def test_a_refused_watch_raises(scripted, client):
         await peer.refuse(await peer.next("watch"), "unknown_tournament")
         with pytest.raises(Refused, match="unknown_tournament"):
             await watching
+
+
+async def test_a_tournament_that_the_server_lost_is_let_go(scripted, client):
+    peer = await scripted.connect(client, tournament=ID)
+    running = client.begin("run_bot", [])
+    await peer.send(snapshot(25))
+    await peer.ok(await peer.next("guess"))
+    await peer.drop()
+    peer = await scripted.welcome()
+    await peer.send({"type": "error", "code": "unknown_tournament", "message": "No."})
+    await peer.refuse(await peer.next("watch"), "unknown_tournament")
+    with pytest.raises(Refused, match="closed"):
+        await running
+    picture = await client.call("picture")
+    assert (picture["seated"], picture["tournament"]) == (False, None)
+    assert client.heard("error") == ["unknown_tournament"]
+    await peer.send(LOBBY)
+    await client.hears("lobby")
+
+
+async def test_a_bot_stops_when_its_token_comes_to_mean_a_new_player(scripted, client):
+    peer = await scripted.connect(client, tournament=ID)
+    running = client.begin("run_bot", [])
+    await peer.send(snapshot(25))
+    await peer.ok(await peer.next("guess"))
+    await peer.drop()
+    await scripted.welcome(player={"id": "new", "nickname": "Me", "rating": 1000, "played": 0})
+    with pytest.raises(Refused, match="closed"):
+        await running
+
+
+async def test_a_lobby_is_heard_of_after_the_players_own_tournament_was_unwatched(scripted, client):
+    peer = await scripted.connect(client)
+    await peer.send(MINE[0])
+    await client.hears("event")
+    unwatching = client.begin("unwatch", ID)
+    await peer.ok(await peer.next("unwatch"))
+    await unwatching
+    await peer.send(LOBBY)
+    await client.hears("lobby")

@@ -104,3 +104,10 @@ async def test_a_stream_is_bounded_and_a_failing_listener_harms_no_other(monkeyp
     with pytest.raises(errors.TooSlow):
         await anext(overrun)
     assert "ZeroDivisionError" in caplog.text
+
+
+def test_an_async_listener_is_refused():
+    async def listener(event): ...
+
+    with pytest.raises(TypeError, match="stream"):
+        Client().on(Event, listener)

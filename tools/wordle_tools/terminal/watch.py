@@ -51,6 +51,11 @@ async def _any_running(client: Client) -> str:
     return running[0].tournament
 
 
+def _require_followed(tournament: Tournament) -> None:
+    if not tournament.following:
+        raise UserError("The server no longer has that tournament.")
+
+
 async def _show(client: Client, tournament: Tournament, marks: bool) -> None:
     console = Console()
     tiles = Tiles.for_console(console, marks)
@@ -70,7 +75,11 @@ async def _show(client: Client, tournament: Tournament, marks: bool) -> None:
         if key in "qQ":
             pressed_q.set()
 
-    await tty.show(client, console, draw, press, lambda: pressed_q.is_set() or tournament.finished)
+    def done() -> bool:
+        _require_followed(tournament)
+        return pressed_q.is_set() or tournament.finished
+
+    await tty.show(client, console, draw, press, done)
     if tournament.finished:
         console.print(
             Text(screens.result(tournament), "bold"), screens.standings(tournament), sep="\n"
@@ -85,6 +94,7 @@ async def _print(client: Client, id: str, as_json: bool) -> None:
     tournament = await client.watch(id, from_start=True)
     printed = 0
     while not tournament.finished or printed != tournament.seq:
+        _require_followed(tournament)
         frame = await (client.get_snapshot(id) if own and not printed else anext(frames))
         if not isinstance(frame, Event | Snapshot) or frame.tournament != id:
             continue

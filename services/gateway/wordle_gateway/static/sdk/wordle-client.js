@@ -29,8 +29,6 @@ const backoff = (tries) => Math.min(3000, 100 * 2 ** tries) * (0.5 + Math.random
 const pick = (from, keys) =>
   Object.fromEntries(keys.filter((key) => key in from).map((key) => [key, from[key]]));
 
-// ---- The game, as pure functions ----
-
 export function colorsOf(secret, guess) {
   const letters = [...guess];
   const unused = [...secret].map((letter, i) => (letter === letters[i] ? "" : letter));
@@ -187,8 +185,6 @@ export class Tournament {
   }
 }
 
-// ---- HTTP ----
-
 export class WordleApi {
   #urls;
   #at = 0;
@@ -294,8 +290,7 @@ export class WordleApi {
 
   async replaceToken() {
     const { token } = await this.#request("POST", "/players/me/token", { auth: true });
-    this.token = token;
-    return token;
+    return (this.token = token);
   }
 
   getHistory(query) {
@@ -346,8 +341,6 @@ export class WordleApi {
   }
 }
 
-// ---- The socket ----
-
 export class WordleClient extends WordleApi {
   status = "closed";
   error = null;
@@ -393,7 +386,7 @@ export class WordleClient extends WordleApi {
 
   get #playing() {
     const mine = this.tournaments.get(this.#mine);
-    return !!mine && !mine.finished && !mine.me?.place;
+    return !!mine?.following && !mine.finished && !mine.me?.place;
   }
 
   now() {
@@ -445,15 +438,10 @@ export class WordleClient extends WordleApi {
     return this.error ?? new WordleError("closed", "The client is not connected: call connect().");
   }
 
-  // -- Staying connected --
-
   async connect() {
     if (!(this.#options.WebSocket ?? globalThis.WebSocket)) {
-      throw new WordleError(
-        "no_websocket",
-        "There is no global WebSocket. Use Node 22, run Node 20 with --experimental-websocket, " +
-          'or pass a constructor: new WordleClient({ WebSocket }), as from the "ws" package.',
-      );
+      const advice = "Use Node 22, --experimental-websocket, or the WebSocket option.";
+      throw new WordleError("no_websocket", `There is no global WebSocket. ${advice}`);
     }
     if (this.status === "closed") {
       const ms = this.#options.connectTimeoutMs;
@@ -575,8 +563,6 @@ export class WordleClient extends WordleApi {
     if (trip <= this.#clock.trip || disproved) this.#clock = { offset, trip };
   }
 
-  // -- Frames from the server --
-
   #receive(data) {
     let frame;
     try {
@@ -610,6 +596,7 @@ export class WordleClient extends WordleApi {
     const { at, resumed } = this.#hello;
     const returning = this.player?.id === frame.player.id;
     if (!returning) {
+      for (const t of this.tournaments.values()) t.following = false;
       this.tournaments.clear();
       this.lobby = this.#mine = null;
     }
@@ -730,7 +717,7 @@ export class WordleClient extends WordleApi {
     const answer = this.#command("watch", fields)
       .catch((error) => {
         if (this.status !== "closed") tournament.following = tournament.catchingUp = false;
-        if (!tournament.state) this.tournaments.delete(id);
+        if (!tournament.state || error.code === "unknown_tournament") this.tournaments.delete(id);
         throw error;
       })
       .finally(() => this.#watching.delete(id));
@@ -745,8 +732,6 @@ export class WordleClient extends WordleApi {
       this.#emit("change");
     });
   }
-
-  // -- Commands --
 
   command(type, fields = {}) {
     return this.#command(type, () => fields);
@@ -788,7 +773,10 @@ export class WordleClient extends WordleApi {
   #answered(frame) {
     const command = this.#pending.get(frame.id);
     const { code, retry_after_ms: wait = 0 } = frame;
-    if (!command) {
+    if (!frame.id && code === "unknown_tournament") {
+      // A refused resume; `watch` tells which.
+      for (const t of this.tournaments.values()) if (t.catchingUp) this.#repair(t);
+    } else if (!command) {
       const lateTyping = code === "stale_turn" || code === "not_your_turn";
       if (code && !frame.id && !lateTyping) this.#emit("error", refusal(frame));
     } else if (frame.type === "ok") {
@@ -813,7 +801,7 @@ export class WordleClient extends WordleApi {
 
   /** @param {Record<string, any>} [options] */
   async play({ language = this.language, room } = {}) {
-    await this.#seatCommand("play", room === undefined ? { language } : { room });
+    await this.#seatCommand("play", room == null ? { language } : { room });
   }
 
   async cancel() {
@@ -856,9 +844,8 @@ export class WordleClient extends WordleApi {
     const typing = this.#typing;
     const turn = this.#turn();
     const flush = () => {
-      const { frame } = typing;
-      const send = this.status === "connected" && this.tournament?.isRunning(frame);
-      if (send) this.#send(frame);
+      const send = this.status === "connected" && this.tournament?.isRunning(typing.frame);
+      if (send) this.#send(typing.frame);
       typing.timer = send ? setTimeout(flush, TYPING_MS) : null;
       typing.frame = null;
     };
@@ -896,8 +883,6 @@ export class WordleClient extends WordleApi {
     this.close();
   }
 
-  // -- Bots --
-
   /** @param {Function} bot @param {Record<string, any>} [options] */
   async playTournament(bot, { language, room, until = "finished" } = {}) {
     await this.connect();
@@ -920,9 +905,7 @@ export class WordleClient extends WordleApi {
     const before = this.#playing ? null : this.tournament;
     /** @type {any} */
     let left = null;
-    const stop = this.on("lobby_left", (frame) => {
-      left = frame;
-    });
+    const stop = this.on("lobby_left", (frame) => (left = frame));
     try {
       for (let seated = this.seated; ; seated = false) {
         if (!seated) await this.play(where);
