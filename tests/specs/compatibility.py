@@ -92,6 +92,8 @@ def _choices(document, schema):
     schema = resolve(document, schema)
     if "anyOf" in schema:
         return {k: v for option in schema["anyOf"] for k, v in _choices(document, option).items()}
+    if isinstance(kinds := schema.get("type"), list):
+        return {kind: ({} if kind == "null" else schema) | {"type": kind} for kind in kinds}
     tag = schema.get("properties", {}).get("type", {}).get("const")
     return {tag or str(schema.get("type", "anything")): schema}
 

@@ -49,7 +49,7 @@ def closed(node):
         return node
     node = {key: closed(value) for key, value in node.items()}
     if "x-extensible-enum" in node:
-        node["enum"] = node["x-extensible-enum"]
+        node["enum"] = node["x-extensible-enum"] + [None] * ("null" in node["type"])
     if "properties" in node:
         node.setdefault("additionalProperties", False)
     return node

@@ -142,3 +142,8 @@ def test_the_fields_marked_hidden_are_those_that_the_view_hides():
     assert (marked("duellists"), marked("log")) == (from_onlookers, from_all)
     for audience, words in (("duellists", "Only for the duel's two"), ("log", "Only in the log")):
         assert all(words in SCHEMAS[n]["properties"][k]["description"] for n, k in marked(audience))
+
+
+def test_a_string_or_number_that_may_be_null_keeps_its_type_for_generators():
+    fields = HTTP["components"]["schemas"]["PlayerView"]["properties"]
+    assert fields["place"]["type"] == ["integer", "null"]

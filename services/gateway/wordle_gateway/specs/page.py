@@ -141,6 +141,8 @@ def _type(schema: Json) -> str:
         return link(_name(schema), escape(_name(schema)))
     if "anyOf" in schema:
         return " or ".join(map(_type, schema["anyOf"]))
+    if isinstance(schema.get("type"), list):
+        return f"{_type(schema | {'type': schema['type'][0]})} or null"
     if "const" in schema:
         return code(json.dumps(schema["const"]))
     if values := schema.get("x-extensible-enum"):

@@ -43,6 +43,13 @@ class _Generator(GenerateJsonSchema):
         found = super().default_schema(schema)
         return {key: value for key, value in found.items() if (key, value) != ("default", None)}
 
+    def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
+        # From `anyOf`, a generator for Java makes an untyped `Object` of a string or a number.
+        inner = self.generate_inner(schema["schema"])
+        if isinstance(inner.get("type"), str) and "const" not in inner:
+            return {**inner, "type": [inner["type"], "null"]}
+        return super().nullable_schema(schema)
+
     def literal_schema(self, schema: core_schema.LiteralSchema) -> JsonSchemaValue:
         # With `enum`, a generated client would fail on the first value that is added.
         found = super().literal_schema(schema)
