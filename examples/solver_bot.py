@@ -66,7 +66,10 @@ if __name__ == "__main__":
     parser.add_argument("--language")
     parser.add_argument("--room", help="a private room's code")
     parser.add_argument("--tournaments", type=int, default=1)
+    arguments = parser.parse_args()
+    if arguments.room and arguments.tournaments > 1:
+        parser.error("a room's code lasts for one tournament")
     try:
-        asyncio.run(main(parser.parse_args()))
+        asyncio.run(main(arguments))
     except WordleError as error:
         raise SystemExit(f"{error} ({error.code})") from error

@@ -131,7 +131,8 @@ async def test_a_refused_token_is_set_aside_and_leaving_gives_up_the_room(
     file = TokenFile(server.url, "default")
     file.write("stale")
     host = terminal("play", "--create-room")
-    await host.shows(r"Room \w+: 1 of")
+    code = (await host.shows(r"Room (\w+): 1 of"))[1]
+    await host.shows(re.escape(f"play --room {code} --url {server.url}"))
     assert (
         {path.read_text().strip() for path in file.path.parent.iterdir()}
         == {"stale", file.read()}

@@ -146,7 +146,7 @@ class Game:
         body: RenderableType = Text("Taking a seat…" if client.seated or self._tasks else "")
         keys = "Ctrl-N play"
         if client.lobby:
-            body = screens.lobby_screen(client.lobby, client.player.id, client.now())
+            body = screens.lobby_screen(client.lobby, client.player.id, client.now(), client.url)
             keys = "Enter start" if client.lobby.host == client.player.id else ""
         elif own:
             heading.append(f"round {own.state.round}")

@@ -8,7 +8,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from wordle_client import Client, Tournament
+from wordle_client import DEFAULT_URL, Client, Tournament
 from wordle_client.frames import Lobby
 from wordle_client.models import Duel, Seat
 from wordle_tools.terminal.tiles import Tiles, clock, name, ordinal, plain, seconds_left, signed
@@ -29,17 +29,21 @@ def title(client: Client, *parts: str) -> Text:
     return lines([text, Text()])
 
 
-def lobby_screen(lobby: Lobby, me: str, now: int) -> Text:
+def lobby_screen(lobby: Lobby, me: str, now: int, url: str) -> Text:
     where = f"Room {plain(lobby.room)}" if lobby.room else "Lobby"
     rows = [Text(f"{where}: {len(lobby.players)} of {lobby.seats} seats", "bold"), Text()]
     for player in lobby.players:
         host = " (host)" if player.id == lobby.host else ""
         rows.append(Text(f"  {plain(player.nickname)}{host}", "bold" if player.id == me else ""))
-    rows += [Text("  ·", "dim")] * (lobby.seats - len(lobby.players)) + [Text()]
+    rows += [Text("  ·", "dim")] * (lobby.seats - len(lobby.players))
+    if lobby.seats < 16:  # the fullest room needs all of 24 lines
+        rows.append(Text())
     if lobby.starts_at is not None:
         rows.append(Text(f"Starts in {seconds_left(lobby.starts_at, now)} s"))
     elif lobby.room:
-        rows.append(Text(f"Friends join with: wordle-tournament play --room {plain(lobby.room)}"))
+        server = "" if url == DEFAULT_URL else f" --url {url}"
+        command = plain(f"  wordle-tournament play --room {lobby.room}{server}")
+        rows += [Text("Friends join with:"), Text(command)]
     else:
         rows.append(Text("Waiting for a second player"))
     return lines(rows)
