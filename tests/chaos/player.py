@@ -86,6 +86,8 @@ class Player:
         elif kind in ("ok", "error"):
             if answer := self._waiting.pop(frame.get("id"), None):
                 answer.set_result(frame)
+            elif frame.get("code") == "unknown_tournament":  # Lost in a failover.
+                self.positions.pop(tournament or self._resume, None)
             elif frame.get("code") == "unavailable":  # Of a `watch`: begin again.
                 await self._socket.close()
         elif kind in ("lobby", "lobby_left"):

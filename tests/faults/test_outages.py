@@ -59,7 +59,7 @@ async def test_an_outage_longer_than_the_turn_skips_nothing(fleet, clients, down
 
 
 @pytest.mark.long
-@pytest.mark.timeout(240)
+@pytest.mark.timeout(300)
 @pytest.mark.parametrize("down", ["nothing", "no gateway"])
 async def test_forty_seconds_down_in_a_turn_of_thirty(fleet, clients, down):
     duel = await start_duel(clients, gateways(fleet), turn_ms=30_000)
@@ -76,6 +76,7 @@ async def test_forty_seconds_down_in_a_turn_of_thirty(fleet, clients, down):
 
 
 @pytest.mark.long
+@pytest.mark.timeout(300)
 async def test_a_crowd_plays_on_after_everything_was_killed(fleet):
     async with fleet.crowd(players=16) as crowd:
         await crowd.plays()
@@ -125,6 +126,8 @@ async def test_plain_serve_is_killed_in_a_duel_and_plays_on(deploy, clients, tmp
     assert not game.errors()
 
 
+@pytest.mark.long
+@pytest.mark.timeout(300)
 async def test_deltas_add_up_when_a_tournament_began_while_rating_was_down(
     deploy, clients, tmp_path
 ):

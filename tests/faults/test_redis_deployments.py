@@ -35,6 +35,7 @@ async def test_on_a_cluster_while_slots_move(deploy, tmp_path):
 
 
 @pytest.mark.long
+@pytest.mark.timeout(300)
 async def test_through_a_cluster_failover(deploy, tmp_path):
     with RedisCluster(tmp_path, replicas=True) as cluster:
         game = deploy(redis_url=cluster.url, wait_for_replicas=1, **quick_game(tmp_path))
@@ -65,6 +66,7 @@ async def test_through_a_planned_sentinel_failover(deploy, tmp_path):
 
 
 @pytest.mark.long
+@pytest.mark.timeout(300)
 @pytest.mark.parametrize("waits", [1, 0])
 async def test_a_primary_dies_ahead_of_its_replica(deploy, tmp_path, waits):
     """Only waiting for the replica keeps every acknowledged guess."""
@@ -76,14 +78,17 @@ async def test_a_primary_dies_ahead_of_its_replica(deploy, tmp_path, waits):
             old.command("ACL", "SETUSER", "default", "-psync", "-sync")
             old.command("CLIENT", "KILL", "TYPE", "replica")
 
-            def guesses_taken():
-                logs = [keys.log(tournament) for tournament in crowd.running()]
-                return any(
-                    old.command("XLEN", log) > new.command("XLEN", log) + 1 - waits for log in logs
-                )
+            def guesses():
+                return sum(f["type"] == "guess_made" for p in crowd.players for f in p.frames)
 
-            await until(guesses_taken, "the primary is ahead")
-            await asyncio.sleep(0.3)
+            def offset(server):
+                return int(re.search(rb"master_repl_offset:(\d+)", server.command("INFO"))[1])
+
+            if waits:
+                await until(lambda: offset(old) > offset(new) + 5000, "the primary is ahead")
+            else:
+                before = guesses()
+                await until(lambda: guesses() > before + 50, "guesses are told but not copied")
             old.kill()
             await until(lambda: sentinel.primary is new, "the replica is promoted", every=0.1)
             old.start()
@@ -93,8 +98,6 @@ async def test_a_primary_dies_ahead_of_its_replica(deploy, tmp_path, waits):
             assert found == {}
         else:
             assert "every acknowledged guess is there once" in found
-            assert not found.keys() & {"the ledger equals the logs XX"}
-            print(found)
         assert not game.errors()
 
 

@@ -74,7 +74,7 @@ async def test_a_guess_whose_reply_is_lost_is_sent_again_and_stored_once(fleet, 
     onlooker = await clients.connect(gateways(fleet)[1])
     await onlooker.must("watch", tournament=duel.tournament, after={"seq": 0, "receipt": ""})
     await onlooker.expect("guess_made")
-    proxy.heal()
+    await fleet.mend()
     assert (await asking)["code"] == "unavailable"
     await miss(duel, 1)
     log = await end(duel)

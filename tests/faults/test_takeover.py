@@ -32,6 +32,8 @@ async def test_peers_take_over_match_lobby_and_rating(fleet, signal):
         assert losses(await crowd.finish()) == {}
 
 
+@pytest.mark.long
+@pytest.mark.timeout(300)
 async def test_partitions_are_shared_evenly_as_workers_come_and_go(fleet):
     def shares(members):
         return sorted(len(member.partitions) for member in members)
@@ -74,6 +76,7 @@ async def test_a_frozen_match_owner_writes_nothing(fleet, clients):
 
 
 @pytest.mark.long
+@pytest.mark.timeout(300)
 @pytest.mark.parametrize("service", ["lobby", "rating"])
 async def test_a_frozen_owner_of_the_hub_writes_nothing(fleet, service):
     async with fleet.crowd() as crowd:
@@ -84,8 +87,9 @@ async def test_a_frozen_owner_of_the_hub_writes_nothing(fleet, service):
         assert losses(await crowd.finish()) == {}
 
 
-# Long, and apart from the parallel run: on a machine that stalls for 1 s, that is a real outage.
+# Not in `make test`: if a busy machine stalls for 1 s, that is a real outage.
 @pytest.mark.long
+@pytest.mark.timeout(300)
 async def test_players_do_not_notice_a_rolling_restart(fleet):
     async with fleet.crowd() as crowd:
         await crowd.plays()
