@@ -1,5 +1,7 @@
 """Rare orders of events, staged so that they do not depend on any seed."""
 
+from functools import partial
+
 import orjson
 import pytest
 
@@ -72,6 +74,23 @@ def test_an_entry_read_in_mid_outage_takes_nothing_from_the_time_given_back(work
             gateway.process.thaw()
         stage.wait(0.5)
         assert given_back(anna) >= 1600
+
+
+def test_a_tournament_never_starts_at_a_time_before_it_was_seated():
+    for steps in range(1, 9):
+        with staged() as stage:
+            pair = [stage.guest(gateway) for gateway in stage.running("gateway")]
+            process = stage.running("match")[0].process
+            process.after_steps(steps, partial(setattr, process, "frozen", True))
+            stage.redis.ask("SPUBLISH", keys.starts(keys.match(0)), "")
+            stage.wait(0.7)
+            seated_at = stage.redis.now()
+            for puppet in pair:
+                puppet.send("play")
+            stage.wait(0.05)
+            process.thaw()
+            stage.wait(0.05)
+            assert pair[0].heard("tournament_started")[0]["at"] >= seated_at
 
 
 @pytest.mark.parametrize("deaf", ["never", "before the start", "after the start"])

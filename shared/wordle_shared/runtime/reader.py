@@ -25,11 +25,15 @@ class Reader:
     async def read(self) -> tuple[Batch, dict[str, bytes]]:
         """A batch, and the positions that it moved."""
         heard_before = time_of(self._positions[self._inbox])
+        # Read before the time is, no entry is decided at a time before it was written.
+        early = self.rung and not self._service.sources_first
+        entries = await self._read_sources() if early else {}
         now, commands = await self._lease.read(self._positions[self._inbox], BATCH_ENTRIES)
-        if commands and self._service.sources_first:
-            # Read after the commands, they hold every result that a sender could have known of.
-            self.rung.update(self._service.sources)
-        entries = await self._read_sources() if self.rung else {}
+        if self._service.sources_first:
+            if commands:
+                # Read after the commands, they hold every result that a sender could have known of.
+                self.rung.update(self._service.sources)
+            entries = await self._read_sources() if self.rung else {}
         behind = [stream for stream, read in entries.items() if len(read) == BATCH_ENTRIES]
         self.rung.update(behind)
         if behind and self._service.sources_first:
