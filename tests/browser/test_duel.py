@@ -75,7 +75,10 @@ async def test_two_browsers_play_to_the_result_while_a_third_watches(serve, visi
     await second.sees("+48 Rating 1048", ".result")
     await first.sees("You finished 2nd", ".result")
     await first.sees("−48 Rating 952", ".result")
+    await first.sees("wins!", ".result")
+    await first.sees("Rating −48", "#spoken")
     await onlooker.sees("wins!", ".result")
+    assert await onlooker.board() == [("", colors) for _, colors in await first.board()]
     await bob.is_accessible()
 
     await ada.page.context.grant_permissions(["clipboard-read", "clipboard-write"])

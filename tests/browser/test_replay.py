@@ -9,7 +9,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.prefix import under_prefix
-from tests.browser.visitor import LAN_NAME, ROOT
+from tests.browser.visitor import LAN_NAME, PHONE, ROOT
 from tests.support.deployment import COMMAND
 from wordle_client import Client
 
@@ -28,11 +28,12 @@ async def choose(visitor, content):
 
 async def test_a_log_file_is_stepped_through_and_checked(serve, visit):
     server = serve()
-    visitor = await visit(f"http://{LAN_NAME}:{server.gateway.port}/#replay=")
+    visitor = await visit(f"http://{LAN_NAME}:{server.gateway.port}/#replay=", **PHONE)
     assert await visitor.page.evaluate("crypto.subtle") is None
     await choose(visitor, LOG)
     await visitor.sees(SOUND)
     await visitor.sees("This browser kept no receipt")
+    await expect(visitor(".chip:last-child[aria-current]")).to_be_in_viewport(ratio=0.99)
     await visitor.is_accessible()
 
     await visitor.page.get_by_label("Timeline").fill("6")
@@ -64,7 +65,7 @@ async def test_a_log_file_is_stepped_through_and_checked(serve, visit):
         (gzip.compress(b" " * 17_000_000), "too large"),
     ]:
         await choose(visitor, content)
-        await visitor.sees(verdict)
+        await visitor.sees(verdict, "main" if verdict == SOUND else "main :is(.lead, .message)")
 
     kept = [{"id": EVENTS[0]["tournament"], "seq": 20, "receipt": EVENTS[20]["receipt"]}]
     await visitor.page.evaluate(
@@ -118,3 +119,5 @@ async def test_links_work_under_a_prefix_and_the_downloads_pass_verify(url, visi
     await visitor.page.goto(f"{visitor.page.url}&at=4&as=onlooker")
     await visitor.sees("4 / 8")
     assert await visitor.board(".mini") == [("", "GGGGG")]
+    await visitor.page.goto(f"{url}#replay={tournament}&as=nobody")
+    await expect(visitor.page.get_by_label("Seen by")).to_have_value("all")

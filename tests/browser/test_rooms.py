@@ -1,5 +1,7 @@
 """Private rooms and settings."""
 
+import re
+
 from playwright.async_api import expect
 
 from tests.browser.visitor import PHONE, in_turn_order
@@ -24,23 +26,24 @@ async def test_a_room_by_link_with_a_kick_a_skip_and_a_rematch(serve, visit):
     await guest.sees("The host removed you")
     await guest.on("home")
 
-    friend = await visit(link)
+    await guest.page.goto(link)
     await host.sees("2 of 8 seats")
     await host.press("Start")
-    first, second = await in_turn_order(host, friend)
+    first, second = await in_turn_order(host, guest)
     await first.type("cra")
     await expect(second(".stage .skipped").first).to_have_text("Time ran out")
     await first.has_typed("cra")
+    await first.sees(re.compile("seconds? left"), "#spoken")
     await first.press("Resign")
     await first("dialog .danger").click()
     await second.sees("You won!Unrated", ".result")
 
     await host.press("Rematch")
-    await friend.press("Rematch")
+    await guest.press("Rematch")
     await host.sees("2 of 8 seats")
     await host.sees("5 s a turn")
-    await friend.press("Leave")
-    await friend.on("home")
+    await guest.press("Leave")
+    await guest.on("home")
     await host.sees("1 of 8 seats")
 
     await guest.page.goto(f"{server.url}/#room=NOSUCH")
@@ -49,7 +52,7 @@ async def test_a_room_by_link_with_a_kick_a_skip_and_a_rematch(serve, visit):
 
 
 async def test_settings_last_and_a_forgotten_guest_starts_anew(serve, visit):
-    server = serve()
+    server = serve(bots=True, bot_seconds=100)
     visitor = await visit(server.url)
     await visitor.press("Settings")
     await visitor.page.get_by_label("Colour-blind colours").check()
@@ -77,3 +80,12 @@ async def test_settings_last_and_a_forgotten_guest_starts_anew(serve, visit):
     await expect(tab.page).to_have_url(f"{server.url}/")
     await visitor.page.reload()
     await visitor.sees(guest, ".profile")
+    await tab.page.close()
+
+    # Alone in the queue, there is no need to wait for its two minutes.
+    await visitor.press("Spill")
+    await visitor.press("Spill mot boter nå, uten rating")
+    await visitor.sees("Bot ", ".stage .versus")
+    await visitor.press("Gi opp")
+    await visitor("dialog .danger").click()
+    await visitor.sees("Uten rating", ".result")

@@ -11,6 +11,8 @@ export const app = {
 	dialog: null,
 	toast: "",
 	busy: false,
+	/** On the way from one seat to another, past screens that should not flash by. */
+	moving: false,
 	draw() {},
 };
 

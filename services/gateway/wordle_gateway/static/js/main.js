@@ -21,6 +21,7 @@ function screen() {
 	if ("replay" in route()) return replayScreen();
 	leaveReplay();
 	if (error) return messageScreen(explain(error), h("button.button", { onclick: followRoute }, t("retry")));
+	if (app.moving) return waitScreen();
 	if (lobby) {
 		setRoute(lobby.room ? { room: lobby.room } : {});
 		return lobbyScreen(lobby);

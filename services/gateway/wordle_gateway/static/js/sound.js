@@ -4,6 +4,7 @@ import { settings } from "./settings.js";
 const TUNES = {
 	turn: [7, 12],
 	row: [0],
+	hurry: [12, 12, 12],
 	refused: [-14, -15],
 	won: [3, 7, 10, 15],
 	lost: [-2, -5, -9],

@@ -49,6 +49,7 @@ export default {
 	seated: "{n} of {seats} seats taken.",
 	botsWillFill: "Bots fill the rest.",
 	needSecond: "Waiting for one more player.",
+	playBots: "Play bots now, unrated",
 	freeSeat: "Free seat",
 	perTurn: "{n} s a turn",
 	rated: "Rated",

@@ -45,6 +45,7 @@ const texts = {
 	seated: "{n} av {seats} plasser er tatt.",
 	botsWillFill: "Boter fyller resten.",
 	needSecond: "Venter på én spiller til.",
+	playBots: "Spill mot boter nå, uten rating",
 	freeSeat: "Ledig plass",
 	perTurn: "{n} s per tur",
 	rated: "Med rating",

@@ -55,7 +55,13 @@ export function clock(deadline, totalMs, kind = "") {
 	const vars = { left: Math.min(1, (Math.max(0, n - 1) * 1000) / totalMs) };
 	return h(
 		".clock",
-		{ key: deadline, role: "timer", "aria-label": t("secondsLeft", { n }), class: [kind, n <= 5 && "low"], vars },
+		{
+			key: deadline,
+			role: "timer",
+			"aria-label": t("secondsLeft", { n }),
+			class: [kind, n <= 5 && "low", n > 99 && "long"],
+			vars,
+		},
 		h(
 			"svg",
 			{ viewBox: "0 0 40 40" },

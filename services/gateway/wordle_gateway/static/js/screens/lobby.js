@@ -1,4 +1,4 @@
-import { attempt, client, fullLink, share } from "../app.js";
+import { app, attempt, client, fullLink, share } from "../app.js";
 import { h, times } from "../dom.js";
 import { button, clock, icon, iconButton } from "../parts/controls.js";
 import { avatar } from "../parts/players.js";
@@ -6,6 +6,18 @@ import { t } from "../text.js";
 
 /** A lobby's frame has no length of its wait, so the ring starts full when it is first seen. */
 let wait = { until: 0, ms: 0 };
+
+/** A queue cannot be hurried, but a room of one's own with bots starts when its host says so. */
+async function playBots() {
+	app.moving = true;
+	try {
+		await client.cancel();
+		await client.startRoom(await client.createRoom({ bots: true }));
+		await client.until(() => !client.lobby);
+	} finally {
+		app.moving = false;
+	}
+}
 
 /** @param {Lobby & Loose} lobby @returns {Shown} */
 export function lobbyScreen({ players, seats, starts_at, room, host, rules, bots }) {
@@ -58,6 +70,7 @@ export function lobbyScreen({ players, seats, starts_at, room, host, rules, bots
 			hosting &&
 				h("button.button.primary", { disabled: alone, onclick: () => attempt(() => client.startRoom()) }, t("start")),
 		),
+		!room && bots && players.length === 1 && button(t("playBots"), playBots, "plain"),
 	);
 	return { name: "lobby", title, body };
 }

@@ -1,4 +1,4 @@
-import { attempt, client, fullLink, link, redraw, route, share } from "../app.js";
+import { announce, attempt, client, fullLink, link, redraw, route, share } from "../app.js";
 import { h } from "../dom.js";
 import { describeEvent, nameOf } from "../narration.js";
 import { duelCard } from "../parts/board.js";
@@ -19,8 +19,8 @@ function prepare(text, names = {}, id = "") {
 	const { events } = log;
 	const kept = keptReceipt(id || events[0].tournament);
 	const { at, as } = route();
-	const eyes = as ?? "all";
 	try {
+		const eyes = as === "onlooker" || events[0].players.some((/** @type {Seat} */ { id }) => id === as) ? as : "all";
 		const moments = momentsOf(events, eyes);
 		return {
 			text,
@@ -70,8 +70,15 @@ async function load(id) {
 /** @param {File | undefined} file */
 const openFile = (file) =>
 	attempt(async () => {
+		if (!file) return;
 		pause();
-		if (file) page = { address: location.hash, replay: prepare(await readFile(file)) };
+		const address = location.hash;
+		try {
+			page = { address, replay: prepare(await readFile(file)) };
+		} catch (error) {
+			announce(explain(error));
+			page = { address, instead: () => messageScreen(explain(error), [h("p.name", file.name), filePicker()]) };
+		}
 	});
 
 function filePicker() {
@@ -97,6 +104,12 @@ function togglePlaying(replay) {
 	seek(replay, (replay.at % replay.events.length) + 1, true);
 }
 
+/** Sideways only: `scrollIntoView` would also pull the page away from the boards. @param {HTMLElement} mark */
+function revealChip(mark) {
+	const chips = mark.closest(".chips");
+	chips?.scrollBy(mark.getBoundingClientRect().left - chips.getBoundingClientRect().left - chips.clientWidth * 0.6, 0);
+}
+
 /** @param {Replay} replay @param {string} id */
 function view(replay, id) {
 	const { moments, names, eyes, checks } = replay;
@@ -105,7 +118,7 @@ function view(replay, id) {
 	const { state, event } = moments[at - 1];
 	const scene = { state, names, viewer: eyes };
 	const caption = describeEvent({ ...scene, viewer: null }, event);
-	const sound = checks.every(({ ok }) => ok !== false);
+	const failed = checks.find(({ ok }) => ok === false);
 	const viewers = [
 		["all", t("allLetters")],
 		["onlooker", t("onlooker")],
@@ -117,15 +130,11 @@ function view(replay, id) {
 	}
 	// A round's button goes to its last moment, where its boards are full.
 	const ends = new Map(moments.map(({ state }, i) => [state.round, i + 1]));
-	const rounds = [...ends]
-		.slice(1)
-		.map(([n, end]) =>
-			h(
-				"button.chip",
-				{ "aria-current": n === state.round && "step", onclick: () => seek(replay, end) },
-				t("round", { n }),
-			),
-		);
+	const rounds = [...ends].slice(1).map(([n, end]) => {
+		const current = n === state.round;
+		const props = { "aria-current": current && "step", onclick: () => seek(replay, end) };
+		return h("button.chip", props, t("round", { n }), current && h("i", { mount: revealChip }));
+	});
 	const oninput = (/** @type {Loose} */ { target }) => seek(replay, +target.value);
 	return h(
 		".gallery.replay",
@@ -138,8 +147,9 @@ function view(replay, id) {
 					"p",
 					when(moments[0].event.at),
 					" ",
-					h("span.tag", { class: `ok-${sound}` }, t(sound ? "checksPass" : "checksFail")),
+					h("span.tag", { class: `ok-${!failed}` }, t(failed ? "checksFail" : "checksPass")),
 				),
+				failed && h("b.ok-false", t(failed.text, failed)),
 			),
 			select(t("seenBy"), viewers, { value: eyes, onchange }),
 		),

@@ -25,8 +25,11 @@ const confetti = () =>
 		times(36, (i) => h("i", { class: ["correct", "present"][i % 2], vars: { x: (i * 37) % 100, i: (i * 7) % 13 } })),
 	);
 
-/** @param {Tournament} tournament @param {Duel | undefined} duel the viewer's last @param {() => void} watchOn @returns {Shown} */
-export function resultScreen(tournament, duel, watchOn) {
+/**
+ * @param {Tournament} tournament @param {Duel | undefined} own the viewer's last duel
+ * @param {Duel | undefined} duel the one to show @param {() => void} watchOn @returns {Shown}
+ */
+export function resultScreen(tournament, own, duel, watchOn) {
 	const { id, me, state, finished } = tournament;
 	const place = me?.place;
 	const winners = state.players.filter((player) => player.place === 1).map((player) => nameOf(tournament, player.id));
@@ -46,6 +49,7 @@ export function resultScreen(tournament, duel, watchOn) {
 			h("div", h("h1", title), place && h("p", rating)),
 		),
 		duel && outcome(tournament, duel),
+		finished && place && place > 1 && h("p.outcome", h("strong", ending)),
 		h(
 			".actions",
 			me && finished && !state.rated && button(t("rematch"), () => client.rematch(id), "primary"),
@@ -54,7 +58,7 @@ export function resultScreen(tournament, duel, watchOn) {
 		h(
 			".actions",
 			finished ? h("a.button", { href: link({ replay: id }) }, t("replay")) : button(t("watchOn"), watchOn),
-			place && button([icon("share"), t("share")], () => share(shareText(tournament, duel))),
+			place && button([icon("share"), t("share")], () => share(shareText(tournament, own))),
 		),
 	);
 	return { name: "result", title, body: [arena(tournament, duel, panel), place === 1 && confetti()] };

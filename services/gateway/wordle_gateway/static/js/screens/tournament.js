@@ -34,7 +34,9 @@ function choose(tournament) {
 	if (duel?.next) return duelScreen(tournament, duel);
 	const last = lastEnded(tournament);
 	if (finished || (me?.place && watchingOn !== id)) {
-		return resultScreen(tournament, last, () => {
+		// Whoever was watching sees how the final ended.
+		const final = (!me || watchingOn === id) && state.duels.find(({ outcome, length }) => outcome && length);
+		return resultScreen(tournament, last, final || last, () => {
 			watchingOn = id;
 			redraw();
 		});
