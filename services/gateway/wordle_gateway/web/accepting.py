@@ -11,8 +11,8 @@ from contextlib import asynccontextmanager, suppress
 
 from wordle_shared.tasks import Tasks
 
-ACCEPTS_A_TURN = 64
-"""Bounded, so that those who are playing get their turn between the newcomers."""
+ACCEPTS_A_TURN = 8
+"""Few, since each brings a login: long turns would hold up play and let leases lapse."""
 
 
 @asynccontextmanager
