@@ -25,7 +25,7 @@ def test_each_kind_of_fault_strikes_during_play(kind):
         outcome = simulate(seed, faults=[kind])
         assert outcome.findings == []
         seen += outcome.faults + outcome.totals
-        if seen[kind] and seen["acknowledged guesses"]:
+        if seen[kind] and seen["guesses"]:
             return
     pytest.fail(f"only {seen}")
 
