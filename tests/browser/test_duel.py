@@ -75,9 +75,9 @@ async def test_two_browsers_play_to_the_result_while_a_third_watches(serve, visi
     await second.sees("+48 Rating 1048", ".result")
     await first.sees("You finished 2nd", ".result")
     await first.sees("−48 Rating 952", ".result")
-    await first.sees("wins!", ".result")
+    await first.sees("wins the tournament!", ".result")
     await first.sees("Rating −48", "#spoken")
-    await onlooker.sees("wins!", ".result")
+    await onlooker.sees("wins the tournament!", ".result")
     assert await onlooker.board() == [("", colors) for _, colors in await first.board()]
     await bob.is_accessible()
 

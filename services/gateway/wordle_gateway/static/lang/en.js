@@ -131,7 +131,7 @@ export default {
 	youPlaced: "You finished {place}",
 	placed: "{name} finished {place}",
 	placeOf: "{place} of {n}",
-	wins: { one: "{name} wins!", other: "{name} win!" },
+	wins: { one: "{name} wins the tournament!", other: "{name} win the tournament!" },
 	over: "The tournament is over",
 	aborted: "The tournament was stopped",
 	playAgain: "Play again",

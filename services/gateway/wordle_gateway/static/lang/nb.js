@@ -125,7 +125,7 @@ const texts = {
 	youPlaced: "Du kom på {place} plass",
 	placed: "{name} kom på {place} plass",
 	placeOf: "{place} plass av {n}",
-	wins: "{name} vant!",
+	wins: "{name} vant turneringen!",
 	over: "Turneringen er over",
 	aborted: "Turneringen ble stoppet",
 	playAgain: "Spill igjen",
