@@ -196,6 +196,26 @@ def test_a_lobby_that_a_failover_takes_away_is_closed():
         assert not anna.lobby
 
 
+def test_an_onlooker_who_is_seated_too_late_by_a_failover_goes_on_watching():
+    with staged() as stage:
+        gateway = stage.running("gateway")[0]
+        anna, bo, cy = (stage.guest(gateway) for _ in range(3))
+        anna.send("play")
+        stage.wait(0.05)
+        stage.redis.stop_replicating(b"{hub}")
+        bo.send("play")
+        stage.wait(0.1)
+        (tournament,) = bo.playing
+        cy.send("watch", tournament=tournament)
+        stage.wait(0.1)
+        fail_over(stage)
+        cy.send("play")
+        stage.wait(0.1)
+        bo.send("resign", tournament=tournament)
+        stage.wait(0.1)
+        assert cy.heard("lobby_left") and cy.heard("tournament_finished")
+
+
 def test_with_replicas_waited_for_a_lost_commit_was_never_told():
     with staged(wait_for_replicas=1) as stage:
         anna, bo, tournament = stage.duel()
