@@ -24,7 +24,8 @@ from wordle_tools.loadtest.tally import Tally
 
 Result = dict[str, Any]
 DIALECTS = {"colyseus": dialects.Colyseus, "socketio": dialects.SocketIo}
-ARRIVE_SECONDS = 90
+ARRIVE_SECONDS = 60
+WAVE = 750
 HELD_SHARE = 0.95
 """A duel may miss one beat in 25 while it waits for the next round."""
 HELD_P99_MS = 250
@@ -37,14 +38,23 @@ class Race:
         self.options = options
         self.empty_bytes = servers.memory_bytes()
 
-    async def gathered(self, *, after: float = 0) -> None:
-        """Wait until everyone is at a table, and then for a while."""
+    async def arrive(self, *, after: float = 0) -> None:
+        """A large crowd comes in waves, each once the last is in: arriving is not the test."""
+        crowd, plan = self.crowd, self.crowd.plan
+        waves = plan.players // WAVE if plan.players > 4 * WAVE else 1
+        crowd.plan = replace(plan, ramp=plan.ramp / waves)
+        for wave in range(waves):
+            crowd.arrive(wave, waves)
+            await self.gathered()
+        await asyncio.sleep(after)
+
+    async def gathered(self) -> None:
+        """Wait until everyone is at a table."""
         crowd = self.crowd
         await asyncio.sleep(crowd.plan.ramp)
         if not await until(lambda: crowd.present == len(crowd.clients), ARRIVE_SECONDS):
             errors = dict(crowd.tally.errors)
             raise UserError(f"Only {crowd.present} of {len(crowd.clients)} got in: {errors}")
-        await asyncio.sleep(after)
         if errors := crowd.take_tally().errors:
             print(f"  while arriving: {dict(errors)}")
 
@@ -163,7 +173,7 @@ async def loading(
 async def racing(
     name: str, plan: Plan, settings: Mapping[str, object], options: Options
 ) -> AsyncIterator[Race]:
-    """One contestant, newly started, with its crowd arriving."""
+    """One contestant, newly started, with a crowd that has not arrived yet."""
     if name != "product" or plan.public:
         # A queue starts only when it is full. The peers have no private rooms.
         players = plan.players - plan.players % (SEATS - plan.bots)
@@ -173,5 +183,4 @@ async def racing(
         servers.wait_for(url)
         dialect = DIALECTS.get(name, dialects.Plain)()
         async with loading(servers, url, plan, options, dialect) as race:
-            race.crowd.arrive()
             yield race

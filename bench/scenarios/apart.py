@@ -39,8 +39,7 @@ async def takeover(options: Options) -> Result:
     services = {name: name for name in ("gateway", "lobby", "rating")}
     with _deployment(options, services | {"match0": "match", "match1": "match"}) as (servers, urls):
         async with loading(servers, urls["gateway"], plan, options, Plain()) as race:
-            race.crowd.arrive()
-            await race.gathered(after=2)
+            await race.arrive(after=2)
             waits, faults = [], 0
             for number in range(options.repeats):
                 if number:
@@ -82,6 +81,5 @@ async def _share(
     with _deployment(options, services) as (servers, urls):
         dialect = Plain(lambda client: urls["small" if is_small(client) else "large"])
         async with loading(servers, urls["small"], plan, options, dialect) as race:
-            race.crowd.arrive()
-            await race.gathered(after=1)
+            await race.arrive(after=1)
             return await race.measure(label, seconds=2)

@@ -19,7 +19,7 @@ async def cpu(options: Options) -> Result:
     for name in options.only:
         plan = options.duels()
         async with racing(name, _arriving(name, plan), DUELS_SETTINGS, options) as race:
-            await race.gathered(after=1)
+            await race.arrive(after=1)
             if race.crowd.plan.pace != plan.pace:
                 await race.set_rate(plan.players / 2 / plan.pace)
             results[name] = await race.measure(name, seconds=4)
@@ -35,7 +35,7 @@ async def ladder(options: Options) -> Result:
     for name in options.only:
         plan = replace(options, rate=None).duels(rate=(options.sockets or 2048) * 2)
         async with racing(name, _arriving(name, plan), DUELS_SETTINGS, options) as race:
-            await race.gathered()
+            await race.arrive()
             results[name] = result = await _climb(race, name, options.rate or FIRST_RATE)
             if name == "product":
                 result["quiet"] = await _rung(race, "product quiet", QUIET_RATE)
@@ -54,7 +54,7 @@ async def quiet(options: Options) -> Result:
     for name in options.only:
         plan = options.duels(rate=QUIET_RATE, sockets=128)
         async with racing(name, replace(plan, ramp=0.5), DUELS_SETTINGS, options) as race:
-            await race.gathered(after=1)
+            await race.arrive(after=1)
             results[name] = await race.measure(name, seconds=3)
     return results
 

@@ -35,20 +35,21 @@ async def onlookers(options: Options) -> Result:
     plan = replace(options.life(PLAYERS), skips=0)
     async with racing("product", plan, LIFE_SETTINGS, options) as race:
         crowd = race.crowd
-        await race.gathered(after=WARM_UP_SECONDS)
+        await race.arrive(after=WARM_UP_SECONDS)
         crowd.unmeasured = crowd.tables[0].tournament
         # A whole beat, so that each window has a guess from every duel of the watched table.
         before = await race.measure("unwatched", seconds=plan.pace)
         for number in range(ONLOOKERS):
             crowd.add_onlooker(crowd.tables[0], after=number / ARRIVALS_A_SECOND)
-        await race.gathered(after=1)
+        await race.gathered()
+        await asyncio.sleep(WARM_UP_SECONDS)
         after = await race.measure("watched", seconds=plan.pace)
     print(f"p99 watched / unwatched: {after['p99'] / before['p99']:.2f}")
     return {"onlookers": ONLOOKERS, "before": before, "after": after}
 
 
 async def _steady(race: Race, label: str) -> Result:
-    await race.gathered(after=WARM_UP_SECONDS)
+    await race.arrive(after=WARM_UP_SECONDS)
     return await race.measure(label, seconds=WINDOW_SECONDS)
 
 
