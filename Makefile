@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
+# Tests start hundreds of processes, and each would compile every module again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
 .PHONY: help setup programs run test test-long lint format check-wheel lock
@@ -47,12 +49,14 @@ $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q 'uv>=0.9'
 
+INSTALL := $(BIN)/uv pip install -q -p .venv --compile-bytecode -e .
+
 .venv/.runtime: pyproject.toml requirements.txt | $(BIN)/uv
-	$(BIN)/uv pip install -q -p .venv -r requirements.txt -e .
+	$(INSTALL) -r requirements.txt
 	@touch $@
 
 .venv/.dev: pyproject.toml requirements-dev.txt | $(BIN)/uv
-	$(BIN)/uv pip install -q -p .venv -r requirements-dev.txt -e .
+	$(INSTALL) -r requirements-dev.txt
 	@touch $@
 
 node_modules/.package-lock.json: package-lock.json | programs
