@@ -52,6 +52,7 @@ def test_it_plays_on_over_two_processes_and_leaves_nothing_behind(server):
     assert redis(server, "ZCARD", keys.LEADERBOARD) == 0
 
 
+@pytest.mark.long
 def test_ctrl_c_still_deletes_the_guests(server):
     process = start(server.url, *BRISK, "--players", "8", "--seconds", "90")
     wait_until(lambda: guests_left(server) == 8, "the guests have arrived")

@@ -90,6 +90,7 @@ def test_none_outlives_a_killed_supervisor(deployment):
     wait_until(lambda: not any(map(is_running, children(process))), "the children have ended")
 
 
+@pytest.mark.long
 def test_one_that_cannot_start_stops_the_rest(deployment):
     process = two_gateways(deployment)
     with socket.create_server((HOST, process.ops_port + 1)):
