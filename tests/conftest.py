@@ -1,12 +1,14 @@
 import contextlib
 import itertools
 import os
+import socket
 from pathlib import Path
 
 import pytest
 
 from tests.support.client import Clients
 from tests.support.deployment import Deployment
+from tests.support.redis import HOST
 
 pytest_plugins = ["tests.specs.plugin"]
 
@@ -22,6 +24,14 @@ def deploy(tmp_path):
         yield lambda *args, **settings: stack.enter_context(
             Deployment(tmp_path / f"deployment-{next(numbers)}", *args, **settings)
         )
+
+
+@pytest.fixture
+def closed_port():
+    """Held by the test with nobody listening, so that no server can take it meanwhile."""
+    with socket.socket() as held:
+        held.bind((HOST, 0))
+        yield held.getsockname()[1]
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from tests.support.deployment import COMMAND, Deployment
-from tests.support.redis import free_port, wait_until
+from tests.support.redis import wait_until
 from wordle_shared import keys
 
 BRISK = ["--pace", "0.1", "--ramp", "0", "--skips", "0", "--json"]
@@ -94,12 +94,12 @@ def test_it_fails_when_the_server_goes_away(deploy):
 
 
 @pytest.mark.parametrize(
-    ("args", "why"),
-    [(["localhost:8080"], "is no address"), ([f"http://127.0.0.1:{free_port()}"], "Cannot reach")],
+    ("address", "why"),
+    [("localhost:{}", "is no address"), ("http://127.0.0.1:{}", "Cannot reach")],
     ids=["no scheme", "nobody there"],
 )
-def test_a_bad_address_gets_one_line(args, why):
-    process = start(*args)
+def test_a_bad_address_gets_one_line(address, why, closed_port):
+    process = start(address.format(closed_port))
     _, err = process.communicate(timeout=60)
 
     assert (process.returncode, len(err.splitlines())) == (2, 1)

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from tests.support.deployment import COMMAND, environment, status_of
-from tests.support.redis import HOST, free_port
+from tests.support.redis import HOST
 from wordle_shared.errors import UserError
 from wordle_shared.settings import load_settings
 from wordle_tools.embedded import running_url
@@ -42,9 +42,9 @@ def test_a_taken_port(tmp_path):
     assert running_url(tmp_path) is None
 
 
-def test_an_unreachable_redis_is_named_without_its_password():
-    line = refusal("match", redis_url=f"redis://:hunter2@{HOST}:{(port := free_port())}")
-    assert (str(port) in line, "hunter2" in line) == (True, False)
+def test_an_unreachable_redis_is_named_without_its_password(closed_port):
+    line = refusal("match", redis_url=f"redis://:hunter2@{HOST}:{closed_port}")
+    assert (str(closed_port) in line, "hunter2" in line) == (True, False)
 
 
 def test_one_service_needs_a_redis():

@@ -6,6 +6,7 @@ WORDLE_TEST_REDIS_SERVER names another binary than the one that `serve` would fi
 
 import contextlib
 import functools
+import itertools
 import os
 import random
 import socket
@@ -27,10 +28,20 @@ def server_binary():
     return os.environ.get("WORDLE_TEST_REDIS_SERVER") or find_server()
 
 
+@functools.cache
+def _ports():
+    """Each pytest worker has ports of its own, and comes back to one only after all the others."""
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1"))
+    ports = list(range(10_000 + worker, 32_000, workers))
+    random.SystemRandom().shuffle(ports)
+    return itertools.cycle(ports)
+
+
 def free_port():
     """Below the range that the system hands out, so that it stays free while a server is down."""
     while True:
-        port = random.SystemRandom().randrange(10_000, 32_000)
+        port = next(_ports())
         with socket.socket() as probe, contextlib.suppress(OSError):
             probe.bind((HOST, port))
             return port
