@@ -123,9 +123,9 @@ def departed(partition: Partition) -> str:
     return f"{partition.prefix}:departed"
 
 
-def log(tournament: str) -> str:
+def log(tournament: str, partition: Partition | None = None) -> str:
     """Stream: a tournament's events, as entry `<seq>-0`. Also a channel: its live feed."""
-    return f"{match_of(tournament).prefix}:log:{tournament}"
+    return f"{(partition or match_of(tournament)).prefix}:log:{tournament}"
 
 
 def player(player_id: str) -> str:

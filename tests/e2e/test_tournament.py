@@ -89,7 +89,8 @@ async def test_a_lone_player_gets_bots_and_the_rest_is_played_out_at_once(deploy
 
     await player.must("resign", tournament=started["tournament"])
     finished = await player.expect("tournament_finished")
-    assert finished["at"] == (await player.expect("player_resigned"))["at"]
+    first_duel = await player.expect("duel_started")
+    assert first_duel["at"] == (await player.expect("player_resigned"))["at"]
     assert finished["standings"][-1] == {"player": player.id, "place": 8}
     await player.expect("rating_changed", place=8)
     assert [row["id"] for row in (await player.get("/v1/leaderboard"))["items"]] == [player.id]

@@ -202,6 +202,16 @@ def test_a_bot_is_not_skipped_in_a_short_turn_when_the_worker_wakes_late():
     assert {e["player"] for e in referee.events if e["type"] == "turn_skipped"} == {"a"}
 
 
+def test_bots_play_a_long_tournament_out_a_slice_at_a_time_with_no_waiting():
+    referee = seat("a", bots=True, seats=16, lives=9)
+    referee.resign("a", T0)
+    run_clocks(referee, T0, T0)
+    assert (referee.tournament.finished, referee.due) == (False, T0)
+    while referee.due:
+        run_clocks(referee, T0, T0)
+    assert (referee.events[-1]["type"], referee.events[-1]["at"]) == ("tournament_finished", T0)
+
+
 def test_an_abort_places_nobody():
     referee = duel_of("abcd")
     referee.resign("c", PLAY)

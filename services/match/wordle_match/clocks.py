@@ -5,40 +5,51 @@ from wordle_match.draws import draw
 from wordle_match.referee import Referee
 from wordle_shared.game.tournament import Duel, Tournament
 
+MAX_STEPS = 100
+"""In one call. Bots could else play a long tournament out while a worker's others wait."""
+
 
 def run_clocks(referee: Referee, until: int, now: int) -> None:
     """Fire what is due by `until`, the time up to which every guess has been read."""
-    tournament = referee.tournament
-    while not tournament.finished:
-        # With no human left in there is nobody to wait for, and no guess to miss.
-        hurry = not any(p.place is None and not p.bot for p in tournament.players.values())
-        horizon = now if hurry else until
-        if tournament.status == "intro":
-            assert tournament.starts_at is not None
-            # An intro of no length is over at once, however far the reading has come.
-            if not (hurry or tournament.starts_at <= horizon or not tournament.rules["intro_ms"]):
-                return
-            referee.start_duels(now)
-            continue
-
-        deadline, number = min((d.next["deadline"], d.number) for d in tournament.duels if d.next)
-        if deadline <= horizon:
-            referee.skip(tournament.all_duels[number], now)
-            continue
-        # A bot's guess counts as taken in now, so it must wait for any skip that is due by now.
-        moves = _bot_moves(tournament) if deadline > now else []
-        if not moves or not (hurry or min(moves)[0] <= now):
+    for steps_left in reversed(range(MAX_STEPS + 1)):
+        referee.due = due = next_due(referee.tournament)
+        if due is None or due > now or not steps_left or not _step(referee, until, now):
             return
-        _move_bot(referee, tournament.all_duels[min(moves)[1]], now)
 
 
 def next_due(tournament: Tournament) -> int | None:
     if tournament.finished:
         return None
+    if not tournament.humans_in:
+        return tournament.at
     if tournament.status == "intro":
         return tournament.starts_at
-    deadlines = [duel.next["deadline"] for duel in tournament.duels if duel.next]
-    return min(deadlines + [due for due, _ in _bot_moves(tournament)])
+    due = min([duel.next["deadline"] for duel in tournament.duels if duel.next])
+    return min([(due, 0), *_bot_moves(tournament)])[0] if tournament.setup["levels"] else due
+
+
+def _step(referee: Referee, until: int, now: int) -> bool:
+    """Something is due by `now`. False if it must wait for guesses that may be unread."""
+    tournament = referee.tournament
+    if not tournament.humans_in:
+        until = now
+    if tournament.status == "intro":
+        assert tournament.starts_at is not None
+        # An intro of no length is over at once, however far the reading has come.
+        if tournament.humans_in and tournament.rules["intro_ms"] and tournament.starts_at > until:
+            return False
+        referee.start_duels(now)
+        return True
+
+    deadline, number = min((d.next["deadline"], d.number) for d in tournament.duels if d.next)
+    if deadline <= until:
+        referee.skip(tournament.all_duels[number], now)
+    elif deadline <= now:
+        # A bot's guess counts as taken in now, so it too must wait for this skip.
+        return False
+    else:
+        _move_bot(referee, tournament.all_duels[min(_bot_moves(tournament))[1]], now)
+    return True
 
 
 def _bot_moves(tournament: Tournament) -> list[tuple[int, int]]:

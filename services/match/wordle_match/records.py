@@ -18,7 +18,7 @@ def record(
     commit: Commit, partition: Partition, tournament: Tournament, events: list[Event], after: str
 ) -> None:
     """`after` is the receipt before these events, by which a gateway notices a gap."""
-    stream = keys.log(tournament.id)
+    stream = keys.log(tournament.id, partition)
     feed = [after.encode()]
     relist = False
     for event in events:

@@ -25,6 +25,8 @@ class Referee:
         """Decided and folded, but not yet taken away to be stored."""
         self.skipped_late_by: list[int] = []
         """For each skip among `events`, the milliseconds since its deadline."""
+        self.due: int | None = 0
+        """Nothing happens by itself before this time. `run_clocks` keeps it."""
         self.extended_at = 0
         """When time was last given back."""
         self._spelling = Spelling(tournament.setup["alphabet"], tournament.setup["lower"])

@@ -143,7 +143,8 @@ class Match(Service):
         if kind == "outage":
             self._give_time_back(referee, item.at, now)
             return None
-        run_clocks(referee, item.at, now)
+        if kind != "tick" and referee.due is not None and referee.due <= now:
+            run_clocks(referee, item.at, now)
         if kind == "guess":
             referee.guess(
                 message["player"], message["duel"], message["turn"], message["word"], item.at, now
@@ -215,7 +216,7 @@ class Match(Service):
                 referee.events = []
             while referee.skipped_late_by:
                 metrics.TIMER_LATENESS_SECONDS.observe(referee.skipped_late_by.pop() / 1000)
-            self._timers.set(tournament, next_due(referee.tournament))
+            self._timers.set(tournament, None if referee.tournament.finished else referee.due)
             if referee.tournament.finished:
                 del self.referees[tournament]
         self._touched.clear()

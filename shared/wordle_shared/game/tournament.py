@@ -73,6 +73,7 @@ class Tournament:
             p["id"]: Player(p["id"], p["bot"], p["rating"], p["played"], self.rules["lives"])
             for p in started["players"]
         }
+        self.humans_in = len(self.humans())
         self.status: Status = "intro"
         self.aborted = False
         self.round = 0
@@ -120,6 +121,7 @@ class Tournament:
         elif event["type"] == "player_placed":
             placed = self.players[event["player"]]
             placed.place, placed.delta = event["place"], event["delta"]
+            self.humans_in -= not placed.bot
         elif event["type"] == "clock_extended":
             self._extend(event["by_ms"])
         elif event["type"] == "tournament_finished":

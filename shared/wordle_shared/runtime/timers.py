@@ -4,30 +4,36 @@ import heapq
 
 
 class Timers:
+    """Nearly every guess moves a timer later, so the heap learns of that only when it matters."""
+
     def __init__(self) -> None:
         self._due: dict[str, int] = {}
+        self._queued: dict[str, int] = {}
         self._heap: list[tuple[int, str]] = []
 
     def set(self, name: str, due: int | None) -> None:
-        """A timer may fire early, so moving one later costs nothing; its owner sets it again."""
         if due is None:
             self._due.pop(name, None)
-        elif name not in self._due or due < self._due[name]:
-            self._due[name] = due
+            return
+        self._due[name] = due
+        if name not in self._queued or due < self._queued[name]:
+            self._queued[name] = due
             heapq.heappush(self._heap, (due, name))
 
     def earliest(self) -> int | None:
         while self._heap:
-            due, name = self._heap[0]
-            if self._due.get(name) == due:
-                return due
+            queued, name = self._heap[0]
+            if self._due.get(name) == queued:
+                return queued
             heapq.heappop(self._heap)
+            if self._queued.get(name) == queued:
+                del self._queued[name]
+                self.set(name, self._due.get(name))
         return None
 
     def pop_due(self, until: int) -> list[str]:
         names = []
         while (due := self.earliest()) is not None and due <= until:
-            name = heapq.heappop(self._heap)[1]
-            del self._due[name]
-            names.append(name)
+            names.append(self._heap[0][1])
+            del self._due[names[-1]]
         return names
