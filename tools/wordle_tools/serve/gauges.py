@@ -17,7 +17,7 @@ from wordle_shared.runtime.inbox import time_of
 from wordle_shared.runtime.lease import START, position_field
 from wordle_shared.runtime.worker import Worker
 from wordle_shared.store import ReplyError, Store, UnavailableError
-from wordle_shared.store.redis import RedisStore
+from wordle_shared.store.client import RedisStore
 
 REDIS_SECONDS = 2
 """The longest that a scrape waits for Redis. The rest is most wanted when Redis is away."""

@@ -26,6 +26,8 @@ from wordle_shared.words import Language
 from wordle_tools.serve.archiving import open_logs, start_archiver
 from wordle_tools.serve.ops import operations_port
 
+COLLECTOR_THRESHOLDS = (20_000, 4, 10)
+"""Python's own are so low that commands in flight set it off, and walk every socket's objects."""
 PATIENCE_SECONDS = 3
 """How long a process waits for a Redis that is starting beside it."""
 
@@ -76,6 +78,7 @@ async def run(
             raise UserError(f"Redis stopped answering during start-up: {error}") from None
         # What start-up made lives for good, so the collector need not look at it again.
         gc.freeze()
+        gc.set_threshold(*COLLECTOR_THRESHOLDS)
         await stop.wait()
         log.info("stopping")
 
