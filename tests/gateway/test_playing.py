@@ -73,6 +73,21 @@ async def test_typing_reaches_the_opponent_alone(duel, game, clients):
         assert not viewer.all("typing")
 
 
+async def test_typing_reaches_a_socket_that_joins_at_another_gateway_in_mid_turn(game, clients):
+    duel = await Duel.in_room(await clients.connect(game.url), await clients.connect(game.url))
+    turn = {"tournament": duel.tournament, "duel": 1, "turn": 1}
+    for count in (1, 2):
+        await duel.mover.must("typing", count=count, **turn)
+    phone = await clients.connect(game.other_url, token=duel.waiter.token)
+    # A trip through Redis on each gateway in turn puts the news of the socket ahead of the count.
+    for client in (phone, duel.mover):
+        await client.must("cancel")
+    await duel.mover.must("typing", count=3, **turn)
+    await phone.expect("typing", count=3)
+    await duel.waiter.must("cancel")
+    assert [frame["count"] for frame in duel.waiter.all("typing")] == [1, 2, 3]
+
+
 async def test_an_onlooker_gets_no_secret_by_any_route(duel, game, clients):
     await play_turns(duel, 2)
     onlooker = await clients.connect(game.other_url)

@@ -125,6 +125,9 @@ class Socket:
             self._up.send(self._frames.put_nowait, None)
             self._down.send(self._on_close)
 
+    def write_later(self, packed):
+        self.write(packed)
+
     def write(self, packed):
         if not self._closing:
             self._down.send(self._arrive, packed)

@@ -224,4 +224,5 @@ def test_with_replicas_waited_for_a_lost_commit_was_never_told():
         stage.wait(0.1)
         assert stage.logs()[tournament][-1]["type"] == "tournament_finished"
         fail_over(stage)
-        assert bo.unanswered and not anna.heard("player_resigned", "snapshot")
+        assert [error["code"] for error in bo.heard("error")] == ["unavailable"]
+        assert not anna.heard("player_resigned", "snapshot")

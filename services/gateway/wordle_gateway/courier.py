@@ -1,6 +1,7 @@
 """Carries commands to the services' inboxes, in batches, and brings the replies back."""
 
 import asyncio
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -17,9 +18,11 @@ REPLY_SECONDS = 5
 """Longer than a takeover, so that a client rarely notices one."""
 MAX_WAITING = 50_000
 MAX_ENTRY_COMMANDS = 256
-MAX_GATHER_SECONDS = 0.012
-BUSY_RATE = 1000
+MAX_GATHER_SECONDS = 0.02
+BUSY_RATE = 2500
 """The commands a second at which they are gathered for the longest. When quiet, none waits."""
+RATE_SECONDS = 0.25
+"""The time over which that rate is averaged."""
 
 OnReply = Callable[[Message | None], None]
 """Gets the reply's fields. A refusal has a `code`."""
@@ -46,6 +49,10 @@ class Courier:
     def waiting(self) -> int:
         return len(self._waiting)
 
+    def load(self) -> float:
+        """From 0 when quiet to 1 when busy."""
+        return min(self._rate_at(self._loop.time()) / BUSY_RATE, 1)
+
     async def start(self) -> None:
         await self._listener.subscribe(keys.ROLL_CALL, self._answer_roll_call)
 
@@ -70,13 +77,18 @@ class Courier:
             self._expiry_timer = self._loop.call_later(REPLY_SECONDS, self._expire)
         self.tell(partition, message)
 
+    def give_up(self) -> None:
+        """Replies may have been lost, so nobody need wait for one."""
+        for ref in list(self._waiting):
+            self._answer(ref, _UNAVAILABLE)
+
     def tell(self, partition: Partition, message: Message | None) -> None:
         """Send with no reply. None makes an empty entry, which only shows that we are up."""
         queue = self._queued.setdefault(partition, [])
         if message is not None:
             queue.append(message)
         if self._flush_timer is None:
-            gather = MAX_GATHER_SECONDS * min(self._rate / BUSY_RATE, 1)
+            gather = MAX_GATHER_SECONDS * self.load()
             wait = self._flushed_at + gather - self._loop.time()
             self._flush_timer = (
                 self._loop.call_later(wait, self._flush)
@@ -84,15 +96,16 @@ class Courier:
                 else self._loop.call_soon(self._flush)
             )
 
+    def _rate_at(self, now: float) -> float:
+        return self._rate * math.exp((self._flushed_at - now) / RATE_SECONDS)
+
     def _answer_roll_call(self, number: bytes) -> None:
         self.tell(keys.match(int(number)), None)
 
     def _flush(self) -> None:
         queued, self._queued, self._flush_timer = self._queued, {}, None
         now = self._loop.time()
-        # A moving average over about a quarter of a second.
-        self._rate *= max(1 - 4 * (now - self._flushed_at), 0)
-        self._rate += 4 * sum(map(len, queued.values()))
+        self._rate = self._rate_at(now) + sum(map(len, queued.values())) / RATE_SECONDS
         self._flushed_at = now
         for partition, messages in queued.items():
             listening = self._listening.get(partition)

@@ -8,11 +8,11 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import orjson
 import structlog
 
 from wordle_gateway import nicknames
 from wordle_gateway.clock import Clock
+from wordle_gateway.typing_counts import TypingCounts
 from wordle_gateway.viewer import Viewer, pack
 from wordle_shared import keys
 from wordle_shared.game.events import Event
@@ -21,9 +21,9 @@ from wordle_shared.game.view import insiders, view_event, view_state
 from wordle_shared.logs import Logs, parse
 from wordle_shared.players import Players
 from wordle_shared.protocol.commands import Position
-from wordle_shared.protocol.frames import CaughtUp, OpponentTyping, Snapshot
+from wordle_shared.protocol.frames import CaughtUp, Snapshot
 from wordle_shared.protocol.refusal import unknown_tournament
-from wordle_shared.store import Listener, UnavailableError
+from wordle_shared.store import Listener, Store, UnavailableError
 from wordle_shared.tasks import Tasks
 
 REPAIR_SECONDS = 0.2
@@ -35,6 +35,8 @@ log = structlog.get_logger()
 
 @dataclass(frozen=True)
 class Sources:
+    gateway: str
+    store: Store
     listener: Listener
     logs: Logs
     players: Players
@@ -47,6 +49,7 @@ class Sources:
 class Feed:
     def __init__(self, tournament: str, sources: Sources) -> None:
         self.id = tournament
+        self.partition = keys.match_of(tournament)
         self.channel = keys.log(tournament)
         self.state: Tournament | None = None
         """None until the first event, which may come after the lobby has announced it."""
@@ -55,6 +58,7 @@ class Feed:
         self.holders = 0
         self.absent: set[str] = set()
         """The players who have no socket anywhere."""
+        self.typing = TypingCounts(sources.store, self.channel, sources.gateway)
         self._sources = sources
         self._names: dict[str, str] = {}
         self._subscribed = sources.listener.subscribe(self.channel, self._on_message)
@@ -143,6 +147,7 @@ class Feed:
 
     def repair(self) -> None:
         self._repair_wanted = True
+        self.typing.expect_company()
         if not self._repairing:
             self._repairing = True
             self._sources.tasks.spawn(self._repair())
@@ -160,9 +165,11 @@ class Feed:
             self._repairing = False
 
     def _on_message(self, payload: bytes) -> None:
-        if payload.startswith(b"{"):
-            self._show_typing(orjson.loads(payload))
+        if payload.startswith(b"["):
+            if self.state:
+                self.typing.receive(payload, self.state, self.viewers)
         elif payload == PRESENCE_HINT:
+            self.typing.expect_company()
             self._sources.on_presence_hint(self)
         else:
             previous, *lines = payload.split(b"\n")
@@ -170,15 +177,6 @@ class Feed:
                 self.repair()
             else:
                 self._advance(self.state, parse(lines))
-
-    def _show_typing(self, typing: OpponentTyping) -> None:
-        duel = self.state.all_duels.get(typing["duel"]) if self.state else None
-        # A count that its guess has overtaken would fill the tiles of the wrong turn.
-        if duel and len(duel.rows) < typing["turn"] and not duel.outcome:
-            opponent = duel.opponent_of(typing["player"])
-            for viewer in self.viewers:
-                if viewer.player == opponent:
-                    viewer.send(typing)
 
     def _advance(self, state: Tournament, events: list[Event]) -> None:
         for event in events:
@@ -198,8 +196,13 @@ class Feed:
         public = pack(view_event(state, event, None, self._names))
         pair = insiders(state, event)
         private = pack(view_event(state, event, pair[0], self._names)) if pair else public
+        # A player need not hear at once of a guess in another duel, nor an onlooker of anything.
+        urgent = pair if event["type"] == "guess_made" else state.players
         for viewer in self.viewers:
-            viewer.wire.write(private if viewer.player in pair else public)
+            if viewer.player in urgent:
+                viewer.wire.write(private if viewer.player in pair else public)
+            else:
+                viewer.wire.write_later(public)
 
     def _end_if_finished(self, state: Tournament) -> None:
         if state.finished:

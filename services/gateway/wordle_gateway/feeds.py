@@ -23,6 +23,7 @@ log = structlog.get_logger()
 class Feeds:
     def __init__(
         self,
+        gateway: str,
         store: Store,
         listener: Listener,
         logs: Logs,
@@ -33,7 +34,15 @@ class Feeds:
         self.open: dict[str, Feed] = {}
         self.presences = Presences(store, self.open, tasks, is_here)
         self._sources = Sources(
-            listener, logs, Players(store), clock, tasks, self._drop, self.presences.check
+            gateway,
+            store,
+            listener,
+            logs,
+            Players(store),
+            clock,
+            tasks,
+            self._drop,
+            self.presences.check,
         )
 
     @asynccontextmanager

@@ -46,11 +46,13 @@ class Gateway:
         self.players = Players(store)
         self.identity = Identity(self.players, secret, settings, rng)
         self.sockets = 0
+        self.greetings = asyncio.Semaphore(limits.GREETINGS_AT_ONCE)
         self.attendees: dict[str, Attendee] = {}
         self._listener = listener = store.listener(self._repair)
-        self.courier = Courier(store, listener, new_id(rng))
+        self.id = new_id(rng)
+        self.courier = Courier(store, listener, self.id)
         self.feeds = Feeds(
-            store, listener, logs, self.clock, self.tasks, self.attendees.__contains__
+            self.id, store, listener, logs, self.clock, self.tasks, self.attendees.__contains__
         )
         self.attendance = Attendance(
             self.attendees, store, listener, self.feeds, self.courier, self.tasks
@@ -126,6 +128,7 @@ class Gateway:
         return code
 
     def _repair(self) -> None:
+        self.courier.give_up()
         self.feeds.repair()
         self.tasks.spawn(self.attendance.repair())
 

@@ -12,6 +12,8 @@ PONG_SECONDS = 10
 CLOSE_SECONDS = 10
 MAX_BODY_BYTES = 4096
 MAX_SEND_BUFFER = 1024 * 1024
+GREETINGS_AT_ONCE = 64
+"""When thousands connect at once they queue, and the duels of those who are in go on."""
 MAX_WATCHED = 8
 MAX_SOCKETS_A_PLAYER = 16
 FLOOD_SECONDS = 10

@@ -26,6 +26,7 @@ class Session:
         "_attendee",
         "_frames",
         "_gateway",
+        "_give_up_at",
         "_language",
         "_refusals",
         "_time",
@@ -45,7 +46,8 @@ class Session:
         self._time = loop.time
         self._frames = Bucket(rate, 2 * rate)
         self._refusals = Bucket(rate, limits.FLOOD_SECONDS * max(rate, 20))
-        self._timer = loop.call_later(limits.HELLO_SECONDS, wire.close, CloseCode.NO_HELLO)
+        self._give_up_at = loop.time() + limits.HELLO_SECONDS
+        self._timer = loop.call_at(self._give_up_at, wire.close, CloseCode.NO_HELLO)
 
     def meter(self, data: bytes | None = None) -> bool:
         """Count a frame; control frames have no `data`. False if it is one too many."""
@@ -96,14 +98,25 @@ class Session:
                 self._gateway.feeds.presences.hint(feed, viewer.player)
             feed.detach(viewer)
 
+    async def _greet(self, hello: commands.Hello) -> None:
+        gateway = self._gateway
+        # The time in the queue is the server's doing, and does not count against the client.
+        self._timer.cancel()
+        try:
+            async with gateway.greetings:
+                self._attendee = await greet(gateway, self.viewer, hello, self.address)
+        except (Refusal, UnavailableError):
+            close = partial(self.viewer.wire.close, CloseCode.NO_HELLO)
+            self._timer = asyncio.get_running_loop().call_at(self._give_up_at, close)
+            raise
+        self._language = gateway.language(hello.language)
+
     async def _obey(self, command: Command, answer: OnReply) -> None:
         gateway, viewer, attendee = self._gateway, self.viewer, self._attendee
         if attendee is None:
             if not isinstance(command, commands.Hello):
                 raise Refusal("hello_first", "Send hello first.")
-            self._attendee = await greet(gateway, viewer, command, self.address)
-            self._language = gateway.language(command.language)
-            self._timer.cancel()
+            await self._greet(command)
             answer(None)
         elif command.type == "guess" or command.type == "resign":
             await table_commands.move(gateway, viewer, command, answer)

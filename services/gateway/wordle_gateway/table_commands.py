@@ -1,15 +1,12 @@
 """The commands that name a running tournament: guess, resign, typing and watch."""
 
-import orjson
-
 from wordle_gateway.attendee import Attendee
 from wordle_gateway.courier import OnReply
+from wordle_gateway.feed import Feed
 from wordle_gateway.gateway import Gateway
 from wordle_gateway.limits import MAX_WATCHED
 from wordle_gateway.viewer import Viewer
-from wordle_shared import keys
 from wordle_shared.game import turns
-from wordle_shared.game.tournament import Tournament
 from wordle_shared.messages import NOT_RUNNING, Message
 from wordle_shared.protocol.commands import Guess, Resign, Typing, Watch
 from wordle_shared.protocol.frames import OpponentTyping
@@ -32,7 +29,9 @@ async def move(gateway: Gateway, viewer: Viewer, command: Guess | Resign, answer
         else:
             answer(fields)
 
-    gateway.courier.ask(await gateway.clock.partition_of(command.tournament), message, on_reply)
+    feed = viewer.following.get(command.tournament)
+    partition = feed.partition if feed else await gateway.clock.partition_of(command.tournament)
+    gateway.courier.ask(partition, message, on_reply)
 
 
 async def _judge_late(
@@ -60,7 +59,15 @@ async def _judge_late(
 
 
 async def show_typing(gateway: Gateway, viewer: Viewer, command: Typing) -> None:
-    state = await _state_of(gateway, viewer, command.tournament)
+    if feed := viewer.following.get(command.tournament):
+        _show_typing(gateway, feed, viewer, command)
+    else:
+        async with gateway.feeds.hold(command.tournament) as feed:
+            _show_typing(gateway, feed, viewer, command)
+
+
+def _show_typing(gateway: Gateway, feed: Feed, viewer: Viewer, command: Typing) -> None:
+    state = feed.loaded()
     duel = turns.duel_to_move_in(
         state, viewer.player, command.duel, command.turn, gateway.clock.now()
     )
@@ -75,14 +82,7 @@ async def show_typing(gateway: Gateway, viewer: Viewer, command: Typing) -> None
         count=command.count,
     )
     if not state.players[duel.opponent_of(viewer.player)].bot:
-        gateway.store.call("SPUBLISH", keys.log(state.id), orjson.dumps(typing))
-
-
-async def _state_of(gateway: Gateway, viewer: Viewer, tournament: str) -> Tournament:
-    if feed := viewer.following.get(tournament):
-        return feed.loaded()
-    async with gateway.feeds.hold(tournament) as feed:
-        return feed.loaded()
+        feed.typing.send(typing, state, feed.viewers)
 
 
 async def watch(gateway: Gateway, viewer: Viewer, attendee: Attendee, command: Watch) -> int:
@@ -109,4 +109,6 @@ async def watch(gateway: Gateway, viewer: Viewer, attendee: Attendee, command: W
             raise
         viewer.stop_following(feed.id)
         gateway.feeds.attach(feed, viewer, missed, announce=True)
+        if own and not was_following:
+            gateway.feeds.presences.hint(feed, viewer.player)
         return len(missed or ())

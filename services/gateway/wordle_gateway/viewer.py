@@ -19,6 +19,9 @@ class Wire(Protocol):
     def write(self, packed: bytes) -> None:
         """Send whole WebSocket frames, as `pack` makes them."""
 
+    def write_later(self, packed: bytes) -> None:
+        """The same, in the same order, for frames that nobody is waiting to act on."""
+
     def close(self, code: CloseCode) -> None: ...
 
 

@@ -9,6 +9,7 @@ from wordle_gateway import limits
 from wordle_gateway.gateway import Gateway
 from wordle_gateway.parsing import id_of
 from wordle_gateway.session import Session
+from wordle_gateway.web.outlet import Outlet
 from wordle_gateway.web.requests import address_of
 from wordle_shared import metrics
 from wordle_shared.protocol.commands import MAX_FRAME_BYTES
@@ -31,25 +32,45 @@ class Response(web.WebSocketResponse[Literal[False]]):
 class Socket:
     """Writes go straight to the transport, since aiohttp would frame each copy of an event anew."""
 
-    __slots__ = ("_pinger", "_transport", "closing", "owes_pong", "reading", "response")
+    __slots__ = (
+        *("_hurried", "_outlet", "_pinger", "_transport", "_unsent"),
+        *("closing", "owes_pong", "queued_at", "reading", "response"),
+    )
 
-    def __init__(self, response: Response, transport: asyncio.Transport) -> None:
+    def __init__(self, response: Response, transport: asyncio.Transport, outlet: Outlet) -> None:
         self.response = response
         self.closing: asyncio.Task[bool] | None = None
+        self.queued_at: float | None = None
+        self.owes_pong = self.reading = self._hurried = False
         self._transport = response.transport = transport
-        self.owes_pong = self.reading = False
+        self._outlet = outlet
+        self._unsent: list[bytes] = []
         self._pinger = asyncio.get_running_loop().call_later(limits.PING_SECONDS, self._ping)
 
     def write(self, packed: bytes) -> None:
-        transport = self._transport
-        if self.closing or self.response.closed or transport.is_closing():
+        self._unsent.append(packed)
+        if not self._hurried:
+            self._hurried = True
+            self._outlet.flush_now(self)
+
+    def write_later(self, packed: bytes) -> None:
+        if not self._unsent:
+            self._outlet.flush_later(self)
+        self._unsent.append(packed)
+
+    def flush(self) -> None:
+        unsent, transport = b"".join(self._unsent), self._transport
+        self._unsent.clear()
+        self._hurried, self.queued_at = False, None
+        if not unsent or self.closing or self.response.closed or transport.is_closing():
             return
         if transport.get_write_buffer_size() > limits.MAX_SEND_BUFFER:
             self.close(CloseCode.TOO_SLOW)
         else:
-            transport.write(packed)
+            transport.write(unsent)
 
     def close(self, code: CloseCode) -> None:
+        self.flush()
         if self.closing is None:
             metrics.SOCKETS_CLOSED.labels(code.value).inc()
             self.closing = asyncio.create_task(self.response.close(code=code))
@@ -79,6 +100,7 @@ class Sockets:
     def __init__(self, gateway: Gateway) -> None:
         self.open: set[Socket] = set()
         self._gateway = gateway
+        self._outlet = Outlet(gateway.courier.load)
 
     async def serve(self, request: web.Request) -> web.StreamResponse:
         gateway = self._gateway
@@ -96,11 +118,12 @@ class Sockets:
         await response.prepare(request)
         if request.transport is None:
             return response
-        socket = Socket(response, request.transport)
+        socket = Socket(response, request.transport, self._outlet)
         session = Session(gateway, socket, address_of(request, gateway.settings))
         self.open.add(socket)
         try:
-            await _converse(socket, session)
+            # A task of its own, so that a frame does not resume all of aiohttp's handlers above.
+            await asyncio.create_task(_converse(socket, session))
         finally:
             socket.stop_pinging()
             session.close()
