@@ -2,13 +2,16 @@
 
 import asyncio
 import json
+import socket
 from ipaddress import ip_network
 
 import pytest
+from aiohttp import web
 
 from tests.support.deployment import Deployment
 from tests.support.playing import Duel
 from wordle_gateway import limits
+from wordle_gateway.web import server
 
 BAD_FRAMES = [
     "",
@@ -126,6 +129,27 @@ async def test_a_watcher_that_stops_reading_is_closed_and_delays_nobody(deploy, 
     async for _ in deaf:
         pass
     assert deaf.close_code == 4008
+
+
+@pytest.mark.skipif(not hasattr(socket, "TCP_USER_TIMEOUT"), reason="only Linux does it")
+async def test_a_client_that_never_reads_its_answer_is_cut_off(monkeypatch):
+    monkeypatch.setattr(server, "IDLE_CONNECTION_SECONDS", 0.2)
+    ended = asyncio.Event()
+
+    async def endless(request):
+        response = web.StreamResponse()
+        await response.prepare(request)
+        try:
+            while True:
+                await response.write(bytes(2**20))
+        finally:
+            ended.set()
+
+    app = server.make_app([web.get("/", endless)])
+    async with server.listening(app, "127.0.0.1", 0, "the port") as port, asyncio.timeout(20):
+        with socket.create_connection(("127.0.0.1", port)) as deaf:
+            deaf.sendall(b"GET / HTTP/1.1\r\nHost: here\r\n\r\n")
+            await ended.wait()
 
 
 async def test_too_many_frames_are_refused_and_a_flood_is_closed(strict, clients):

@@ -1,12 +1,15 @@
 """Rare orders of events, staged so that they do not depend on any seed."""
 
+import asyncio
 from functools import partial
 
 import orjson
 import pytest
 
+from tests.simulation.host import Socket
 from tests.simulation.plan import BROKEN
 from tests.simulation.stage import SERVICES, staged
+from wordle_gateway import limits
 from wordle_shared import keys
 
 
@@ -226,3 +229,47 @@ def test_with_replicas_waited_for_a_lost_commit_was_never_told():
         fail_over(stage)
         assert [error["code"] for error in bo.heard("error")] == ["unavailable"]
         assert not anna.heard("player_resigned", "snapshot")
+
+
+def resume_from_a_hung_archive(stage, gateway, clients):
+    """Gives the sockets, and the frames that come on any of them."""
+    old, logs, frames = "x" * 14 + "000", gateway.gateway.logs, []
+    lines = logs.lines
+
+    async def slowly(tournament, first=1):
+        if tournament == old:
+            await asyncio.sleep(8)
+        return await lines(tournament, first)
+
+    logs.lines = slowly
+    hello = {"type": "hello", "resume": {"tournament": old, "seq": 0, "receipt": ""}}
+    sockets = [Socket(stage, gateway, frames.append, bool) for _ in range(clients)]
+    for socket in sockets:
+        socket.send(orjson.dumps(hello))
+    return sockets, frames
+
+
+def test_greetings_that_hang_keep_nobody_else_out():
+    with staged() as stage:
+        gateway = stage.running("gateway")[0]
+        sockets, _ = resume_from_a_hung_archive(stage, gateway, limits.GREETINGS_AT_ONCE)
+        stage.wait(0.05)
+        anna = stage.guest(gateway)
+        assert not anna.welcomed
+        stage.wait(0.5)
+        assert anna.welcomed
+        for socket in sockets:
+            socket.reset()
+        stage.wait(20)
+
+
+def test_a_hello_that_queues_for_too_long_is_told_unavailable(monkeypatch):
+    monkeypatch.setattr(limits, "GREETINGS_AT_ONCE", 1)
+    with staged() as stage:
+        sockets, frames = resume_from_a_hung_archive(stage, stage.running("gateway")[0], 30)
+        stage.wait(5)
+        assert len(frames) >= 10
+        assert {orjson.loads(frame)["code"] for frame in frames} == {"unavailable"}
+        for socket in sockets:
+            socket.reset()
+        stage.wait(20)

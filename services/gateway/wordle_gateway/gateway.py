@@ -12,7 +12,7 @@ from wordle_gateway.clock import Clock
 from wordle_gateway.courier import Courier
 from wordle_gateway.feeds import Feeds
 from wordle_gateway.identity import Identity
-from wordle_gateway.limits import Meter
+from wordle_gateway.limits import Meter, Turnstile
 from wordle_shared.deployment import shared_token_secret
 from wordle_shared.ids import new_id
 from wordle_shared.logs import Logs
@@ -46,7 +46,7 @@ class Gateway:
         self.players = Players(store)
         self.identity = Identity(self.players, secret, settings, rng)
         self.sockets = 0
-        self.greetings = asyncio.Semaphore(limits.GREETINGS_AT_ONCE)
+        self.greetings = Turnstile(limits.GREETINGS_AT_ONCE)
         self.attendees: dict[str, Attendee] = {}
         self._listener = listener = store.listener(self._repair)
         self.id = new_id(rng)

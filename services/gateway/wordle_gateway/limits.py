@@ -1,10 +1,10 @@
-"""The gateway's bounds, each well above honest use, and the buckets that meter them."""
+"""The gateway's bounds, each well above honest use, and what holds clients to them."""
 
 import asyncio
 import math
 from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address
 
-from wordle_shared.protocol.refusal import Refusal
+from wordle_shared.protocol.refusal import Refusal, unavailable
 
 HELLO_SECONDS = 10
 PING_SECONDS = 20
@@ -14,6 +14,10 @@ MAX_BODY_BYTES = 4096
 MAX_SEND_BUFFER = 1024 * 1024
 GREETINGS_AT_ONCE = 64
 """When thousands connect at once they queue, and the duels of those who are in go on."""
+QUEUE_SECONDS = 4
+"""Short enough that a client is answered before it gives up and joins the queue anew."""
+STUCK_SECONDS = 0.25
+"""A greeting that takes longer is waiting, as for a hung archive, and lets the next one by."""
 MAX_WATCHED = 8
 MAX_SOCKETS_A_PLAYER = 16
 FLOOD_SECONDS = 10
@@ -68,6 +72,31 @@ class Meter:
         if wait := bucket.take(asyncio.get_running_loop().time()):
             raise Refusal("rate_limited", f"Too many {self._what}.", retry_after_ms=wait)
         return bucket
+
+
+class Turnstile:
+    """Lets a few tasks in at a time. None waits for long, nor behind one that is stuck."""
+
+    def __init__(self, places: int) -> None:
+        self._places = asyncio.Semaphore(places)
+        self._inside: dict[object, asyncio.TimerHandle] = {}
+
+    async def __aenter__(self) -> None:
+        try:
+            async with asyncio.timeout(QUEUE_SECONDS):
+                await self._places.acquire()
+        except TimeoutError:
+            raise unavailable() from None
+        task = asyncio.current_task()
+        self._inside[task] = asyncio.get_running_loop().call_later(STUCK_SECONDS, self._free, task)
+
+    async def __aexit__(self, *_: object) -> None:
+        self._free(asyncio.current_task())
+
+    def _free(self, task: object) -> None:
+        if timer := self._inside.pop(task, None):
+            timer.cancel()
+            self._places.release()
 
 
 def client_address(peer: str, forwarded: str, trusted: list[IPv4Network | IPv6Network]) -> str:

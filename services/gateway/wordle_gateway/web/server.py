@@ -4,6 +4,7 @@ import asyncio
 import errno
 import logging
 import os
+import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -30,6 +31,13 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
     """aiohttp logs malformed requests and lost clients as errors, so anyone could fill a log."""
     theirs = (HttpProcessingError, web.RequestPayloadError, ConnectionError)
     return not (record.exc_info and isinstance(record.exc_info[1], theirs))
+
+
+def _drop_the_deaf(server: asyncio.Server) -> None:
+    """aiohttp waits for ever to write to a client that takes nothing. Only Linux has the cure."""
+    if option := getattr(socket, "TCP_USER_TIMEOUT", None):
+        for door in server.sockets:  # Its connections inherit it.
+            door.setsockopt(socket.IPPROTO_TCP, option, round(IDLE_CONNECTION_SECONDS * 1000))
 
 
 def make_app(routes: list[web.RouteDef]) -> web.Application:
@@ -61,6 +69,7 @@ async def listening(
                 raise UserError(f"Port {port} is taken: choose another with {setting}.") from None
             why = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
             raise UserError(f"Cannot listen on {host!r}, port {port}: {why}.") from None
+        _drop_the_deaf(server)
         async with accepting_in_batches(server, runner.server):
             yield server.sockets[0].getsockname()[1]
     finally:
