@@ -33,7 +33,8 @@ async def plays_on(game, clients, archived, log, duel):
 
 
 async def test_the_embedded_server_is_saved_during_play(deploy, clients, settings, tmp_path):
-    game = deploy(redis_url=None, **settings)
+    # `backup` is not told where this archive is.
+    game = deploy(redis_url=None, archive_url=tmp_path / "disk", **settings)
     data, file = game.settings["data_dir"], tmp_path / "backup.tar.gz"
     server = redis.Redis.from_url(running_url(data))
     (a, b), others = await pair(clients, game), await pair(clients, game)
@@ -48,6 +49,8 @@ async def test_the_embedded_server_is_saved_during_play(deploy, clients, setting
     await saving
     assert file.stat().st_mode & 0o077 == 0
     assert "is using" in run("admin", "restore", file, data_dir=data, code=2).err
+    (tmp_path / "disk").rename(tmp_path / "unmounted")
+    assert "is mounted" in run("admin", "backup", file, data_dir=data, code=2).err
     game.processes[0].kill()
 
     restored = tmp_path / "elsewhere"
@@ -60,6 +63,17 @@ async def test_the_embedded_server_is_saved_during_play(deploy, clients, setting
     await plays_on(game, clients, archived, log, duel)
 
 
+def test_the_embedded_data_moves_to_another_redis_as_the_manual_says(tmp_path):
+    data = tmp_path / "data"
+    run("admin", "restore", A_BACKUP, data_dir=data)
+    assert run("admin", "backup", tmp_path / "again", "--json", data_dir=data).json["archive_files"]
+    before = run("admin", "list", "--all", "--json", data_dir=data).json
+    shutil.copytree(data / "redis" / "appendonlydir", tmp_path / "new" / "appendonlydir")
+    with RedisServer(tmp_path / "new") as server:
+        there = {"redis_url": server.url, "archive_url": data / "archive"}
+        assert run("admin", "list", "--all", "--json", **there).json == before
+
+
 async def test_another_redis_is_saved_as_the_manual_says(deploy, clients, settings, tmp_path):
     game = deploy(archive_url=tmp_path / "archive", **settings)
     a, b = await pair(clients, game)
@@ -69,13 +83,12 @@ async def test_another_redis_is_saved_as_the_manual_says(deploy, clients, settin
 
     (tmp_path / "new").mkdir()
     game.redis.command("CONFIG", "SET", "repl-diskless-sync-delay", 0)
-    save = ["redis-cli", "-u", game.redis.url, "--rdb", tmp_path / "new" / "dump.rdb"]
+    save = ["redis-cli", "-u", game.redis.url, "--rdb", tmp_path / "new" / "appendonly.aof"]
     subprocess.run(save, check=True, capture_output=True)
     shutil.copytree(tmp_path / "archive", tmp_path / "copy")
     game.processes[0].kill()
 
-    with RedisServer(tmp_path / "new", "appendonly no") as server:
-        server.command("CONFIG", "SET", "appendonly", "yes")
+    with RedisServer(tmp_path / "new") as server:
         game = deploy(redis_url=server.url, archive_url=tmp_path / "copy", **settings)
         await plays_on(game, clients, archived, log, duel)
 

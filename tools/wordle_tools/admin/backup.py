@@ -16,13 +16,14 @@ from typing import IO, Annotated
 
 import typer
 
-from wordle_shared.archive import default_archive, open_archive
+from wordle_shared.archive import MARKER, default_archive, open_archive
+from wordle_shared.archive.choice import remembered_archive
 from wordle_shared.archive.folder import Folder, sync
 from wordle_shared.deployment import STORAGE_VERSION, require_readable
 from wordle_shared.errors import UserError
 from wordle_shared.settings import Settings, load_settings
 from wordle_tools.admin.report import Report
-from wordle_tools.admin.site import ArchiveUrl, AsJson, DataDir, require_data
+from wordle_tools.admin.site import ArchiveUrl, AsJson, DataDir, require_data, visit
 from wordle_tools.audit.terminal import count
 from wordle_tools.embedded.snapshot import install, snapshot
 
@@ -43,6 +44,10 @@ def backup(
     require_data(settings)
     files = 0
     try:
+        if archive and archive.get(MARKER) is None:
+            # Unless nothing has been archived yet, a good backup would give way to half of one.
+            there = settings.model_copy(update={"archive_url": archive.url})
+            visit(there, lambda site: site.logs.require_archive())
         with _drafting(file) as draft, tarfile.open(None, "w:gz", draft, compresslevel=3) as tar:
             version = str(STORAGE_VERSION).encode()
             _add(tar, HEADER, io.BytesIO(version), len(version))
@@ -103,7 +108,8 @@ def _embedded(data_dir: str | None, archive_url: str | None) -> tuple[Settings, 
             "WORDLE_REDIS_URL is set, and this command is for the embedded Redis. Another is "
             "saved with its own tools, such as `redis-cli --rdb`: see docs/data.md."
         )
-    shelf = open_archive(settings.archive_url or default_archive(settings.data_dir)).shelf
+    url = settings.archive_url or remembered_archive(settings.data_dir)
+    shelf = open_archive(url or default_archive(settings.data_dir)).shelf
     return settings, shelf if isinstance(shelf, Folder) else None
 
 

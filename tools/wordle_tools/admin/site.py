@@ -7,12 +7,13 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
 from wordle_shared import keys
 from wordle_shared.archive import ArchiveError, default_archive, open_archive
+from wordle_shared.archive.choice import remembered_archive
 from wordle_shared.deployment import archive_in_use, read_deployment, require_readable
 from wordle_shared.errors import UserError
 from wordle_shared.keys import Partition, ServiceName
@@ -24,6 +25,8 @@ from wordle_shared.store.redis import connect
 from wordle_tools.admin.report import Report
 from wordle_tools.audit.terminal import printable
 from wordle_tools.embedded import embedded_redis, has_data, running_url
+
+T = TypeVar("T")
 
 _PANEL = "Deployment"
 DataDir = Annotated[
@@ -71,11 +74,8 @@ def on_deployment(work: Callable[..., Awaitable[Report]]) -> Callable[..., None]
         archive_url: ArchiveUrl = None,
         **own: Any,
     ) -> None:
-        configure_logging("error")
         settings = load_settings(redis_url=redis_url, data_dir=data_dir, archive_url=archive_url)
-        with _redis_of(settings) as url:
-            report = asyncio.run(_visit(url, settings, functools.partial(work, **own)))
-        report.show(as_json)
+        visit(settings, functools.partial(work, **own)).show(as_json)
 
     parameters = [
         *list(inspect.signature(work).parameters.values())[1:],
@@ -85,6 +85,12 @@ def on_deployment(work: Callable[..., Awaitable[Report]]) -> Callable[..., None]
     shared.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     shared.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return shared
+
+
+def visit(settings: Settings, work: Callable[[Site], Awaitable[T]]) -> T:
+    configure_logging("error")
+    with _redis_of(settings) as url:
+        return asyncio.run(_visit(url, settings, work))
 
 
 def require_data(settings: Settings) -> None:
@@ -105,7 +111,7 @@ def _redis_of(settings: Settings) -> Iterator[str]:
         yield url
 
 
-async def _visit(url: str, settings: Settings, work: Callable[[Site], Awaitable[Report]]) -> Report:
+async def _visit(url: str, settings: Settings, work: Callable[[Site], Awaitable[T]]) -> T:
     async with AsyncExitStack() as stack:
         store = await connect(url, wait_for_replicas=settings.wait_for_replicas)
         stack.push_async_callback(store.close)
@@ -129,6 +135,8 @@ async def _visit(url: str, settings: Settings, work: Callable[[Site], Awaitable[
 async def _archive_of(store: Store, settings: Settings) -> str | None:
     if settings.archive_url:
         return settings.archive_url
+    if not settings.redis_url and (chosen := remembered_archive(settings.data_dir)):
+        return chosen
     used, default = await archive_in_use(store), default_archive(settings.data_dir)
     # A data folder may have moved since. But beside another's Redis, its archive is a stranger's.
     if not settings.redis_url and (used is None or Path(default).expanduser().is_dir()):

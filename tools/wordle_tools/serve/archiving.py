@@ -6,6 +6,7 @@ import structlog
 
 from wordle_match.archiver import Archiver
 from wordle_shared.archive import default_archive, open_archive
+from wordle_shared.archive.choice import remember_archive
 from wordle_shared.deployment import archive_in_use
 from wordle_shared.logs import Logs
 from wordle_shared.runtime.worker import Worker
@@ -20,8 +21,10 @@ async def open_logs(
 ) -> Logs:
     # Lone services may be on many machines, where a folder of each one's own would scatter logs.
     url = settings.archive_url or (default_archive(settings.data_dir) if services[1:] else None)
-    if url:
-        archive = open_archive(url)
+    archive = open_archive(url) if url else None
+    if not settings.redis_url:
+        remember_archive(settings.data_dir, archive if settings.archive_url else None)
+    if archive:
         stack.callback(archive.close)
         return Logs(store, archive)
     if "match" in services:
