@@ -1,6 +1,8 @@
 """The operator's commands on a running deployment."""
 
 import json
+import os
+import sys
 import time
 
 import jwt
@@ -10,6 +12,7 @@ from tests.admin.games import begin, eventually, pair, play
 from tests.admin.running import run
 from tests.support.redis import RedisServer
 from wordle_shared import keys
+from wordle_tools.admin.report import Report
 
 
 def put(game, partition, message):
@@ -146,3 +149,14 @@ async def test_with_no_worker_status_shows_the_lag_and_an_abort_waits(game, cli,
     game.processes[0].start()
     await eventually(lambda: not game.redis.command("SCARD", keys.running(keys.match_of(duel.id))))
     assert cli("admin", "inspect", duel.id, "--json").json["status"] == "aborted"
+
+
+@pytest.mark.parametrize("as_json", [False, True])
+def test_a_reader_that_leaves_changes_no_exit_code(as_json, monkeypatch):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "w") as pipe, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", pipe)
+        with pytest.raises(SystemExit) as stop:
+            Report({}, "A line.").show(as_json)
+    assert stop.value.code == 0

@@ -9,7 +9,7 @@ from typing import Any
 import typer
 from rich.cells import cell_len
 
-from wordle_tools.audit.terminal import line, open_console, printable
+from wordle_tools.audit.terminal import line, open_console, printable, reader_may_leave
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,15 @@ class Report:
         self._exit_code = exit_code
 
     def show(self, as_json: bool) -> None:
-        if as_json:
-            print(json.dumps(self._data))
-        else:
-            console = open_console()
-            for part in self._parts:
-                for text in part.lines() if isinstance(part, Table) else [part]:
-                    console.print(line(text))
+        # The work is done by now, so its exit code stands even if nobody reads on.
+        with reader_may_leave(self._exit_code):
+            if as_json:
+                print(json.dumps(self._data))
+            else:
+                console = open_console()
+                for part in self._parts:
+                    for text in part.lines() if isinstance(part, Table) else [part]:
+                        console.print(line(text))
         if self._exit_code:
             raise typer.Exit(self._exit_code)
 
