@@ -331,3 +331,25 @@ tests:
       - { series: 'wordle_archive_backlog', values: 30x20 }
     alert_rule_test:
       - { alertname: WordleArchiveBehind, eval_time: 10m, exp_alerts: [] }
+
+  - name: WordleArchiveUnreadable fires
+    interval: 1m
+    input_series:
+      - { series: 'wordle_archive_up{instance="a:8081"}', values: 1 0x20 }
+      - { series: 'wordle_redis_up{instance="a:8081"}', values: 1x21 }
+    alert_rule_test:
+      - alertname: WordleArchiveUnreadable
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: "a:8081" }
+            exp_annotations:
+              summary: a:8081 cannot read the archive.
+  - name: WordleArchiveUnreadable stays quiet
+    interval: 1m
+    input_series:
+      - { series: 'wordle_archive_up{instance="a:8081"}', values: 1x6 0x3 1x10 }
+      - { series: 'wordle_redis_up{instance="a:8081"}', values: 1x21 }
+      - { series: 'wordle_archive_up{instance="b:8081"}', values: 0x21 }
+      - { series: 'wordle_redis_up{instance="b:8081"}', values: 0x21 }
+    alert_rule_test:
+      - { alertname: WordleArchiveUnreadable, eval_time: 10m, exp_alerts: [] }

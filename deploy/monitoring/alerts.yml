@@ -130,3 +130,10 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Over 1,000 finished logs wait for the archive.
+
+      - alert: WordleArchiveUnreadable
+        expr: wordle_archive_up == 0 and wordle_redis_up == 1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} cannot read the archive."

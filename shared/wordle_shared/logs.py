@@ -1,15 +1,23 @@
 """Reading tournaments' logs and word lists from where they are kept: Redis, then the archive."""
 
 import asyncio
-from typing import Any
+from collections.abc import Awaitable
+from typing import Any, TypeVar
 
 import orjson
+import structlog
 
 from wordle_shared import keys
 from wordle_shared.archive import MARKER, Archive, ArchiveError
 from wordle_shared.deployment import archive_in_use
 from wordle_shared.game.events import Event
 from wordle_shared.store import Store
+
+WARN_EVERY_SECONDS = 60
+
+T = TypeVar("T")
+
+log = structlog.get_logger()
 
 
 def parse(lines: list[bytes]) -> list[Event]:
@@ -20,15 +28,16 @@ class Logs:
     def __init__(self, store: Store, archive: Archive | None = None) -> None:
         self._store = store
         self.archive = archive
+        self._warn_at = float("-inf")
 
     async def lines(self, tournament: str, first: int = 1) -> list[bytes]:
         """The events from seq `first` on, as stored. Empty if there is no such tournament."""
         lines = await self.in_redis(tournament, first)
         if lines or self.archive is None or await self._is_live(tournament):
             return lines
-        lines = await self.archive.lines(tournament)
+        lines = await self._reported(self.archive.lines(tournament))
         if not lines:
-            await self.require_archive()
+            await self._reported(self.require_archive())
         return lines[max(first - 1, 0) :]
 
     async def in_redis(self, tournament: str, first: int = 1) -> list[bytes]:
@@ -45,9 +54,9 @@ class Logs:
         """Its canonical JSON."""
         stored: bytes | None = await self._store.call("GET", keys.word_list(digest))
         if stored is None and self.archive is not None:
-            stored = await self.archive.word_list(digest)
+            stored = await self._reported(self.archive.word_list(digest))
             if stored is None:
-                await self.require_archive()
+                await self._reported(self.require_archive())
         return stored
 
     async def require_archive(self) -> None:
@@ -58,6 +67,26 @@ class Logs:
                 f"The archive at {archive.url} has no file {MARKER}, though logs have been "
                 "archived: check that it is mounted, and the right one"
             )
+
+    async def reaches_archive(self) -> bool:
+        """Whether logs that have left Redis could be served from here."""
+        if self.archive is None:
+            return await archive_in_use(self._store) is None
+        try:
+            await self._reported(self.require_archive())
+        except ArchiveError:
+            return False
+        return True
+
+    async def _reported(self, reading: Awaitable[T]) -> T:
+        """A client is told only `unavailable`, so the cause goes to the operator."""
+        try:
+            return await reading
+        except ArchiveError as error:
+            if (now := asyncio.get_running_loop().time()) >= self._warn_at:
+                self._warn_at = now + WARN_EVERY_SECONDS
+                log.warning("archive_unreadable", why=str(error))
+            raise
 
     async def _is_live(self, tournament: str) -> bool:
         """Whether Redis has the last word: the log is there, or is yet to begin."""

@@ -56,12 +56,15 @@ async def test_an_archived_tournament_answers_as_before(deploy, clients, place, 
     await eventually(lambda: metric(process, "wordle_archive_backlog") == 0)
     assert await answers(clients, game.url, duel) == before
     assert (await a.http("GET", "/v1/tournaments/AAAAAAAAAAAAAA000"))[0] == 404
+    await eventually(lambda: metric(process, "wordle_archive_up") == 1)
 
     place.break_down()
+    assert metric(process, "wordle_archive_up") == 0
     for path in (duel.id, f"{duel.id}/log"):
         assert (await a.http("GET", f"/v1/tournaments/{path}"))[1]["code"] == "unavailable"
     assert (await a.ask("watch", tournament=duel.id))["code"] == "unavailable"
     assert (await a.ask("resign", tournament=duel.id))["code"] == "unavailable"
+    assert any(record["event"] == "archive_unreadable" for record in process.log_records())
     assert "The archive at" in cli("admin", "rebuild-ratings", "--apply", code=2).err
     running = await begin(a, b)
     place.mend()

@@ -7,6 +7,7 @@ from random import Random
 
 import orjson
 import pytest
+from structlog.testing import capture_logs
 
 from tests.admin.games import eventually
 from tests.support.table import SMALL_LIST, random_log, start_message
@@ -59,7 +60,20 @@ async def test_an_unmounted_disk_is_not_an_empty_archive(store, archive, tmp_pat
         with pytest.raises(ArchiveError, match="mounted"):
             await work
     assert await Logs(store).lines(other) == LINES
-    assert await one_pass(store, open_archive(str(tmp_path / "chosen instead")))
+    assert not await Logs(store, archive).reaches_archive()
+    assert not await Logs(store).reaches_archive()
+    with capture_logs() as said:
+        assert await one_pass(store, open_archive(str(tmp_path / "chosen instead")))
+    assert [archive.url in s["why"] for s in said if s["event"] == "archive_is_new"] == [True]
+
+
+async def test_a_word_list_that_leaves_replaces_a_damaged_copy(store, archive):
+    await stored_lists.offer(store, [SMALL_LIST], 1)
+    await stored_lists.offer(store, [], 2)
+    await archive.keep_word_list(SMALL_LIST.hash, SMALL_LIST.to_json()[:10])
+    await Shelving(store, Logs(store, archive), 0).sweep_word_lists()
+    assert not await store.call("EXISTS", keys.word_list(SMALL_LIST.hash))
+    assert await archive.word_list(SMALL_LIST.hash) == SMALL_LIST.to_json()
 
 
 async def test_no_log_leaves_without_its_word_list(store, archive):

@@ -102,15 +102,22 @@ class Shelving:
         self._sweep_at = clock() + SWEEP_SECONDS
         for digest in await stored_lists.unused(self._store, self._retention_ms):
             await self._open(archive, for_leaving=True)
-            await self._keep_word_list(archive, digest)
+            # Compared, like a log that leaves: a copy that was broken off has the right name too.
+            words = await self._store.call("GET", keys.word_list(digest))
+            if words and await archive.word_list(digest) != words:
+                await archive.keep_word_list(digest, words)
             await stored_lists.drop(self._store, digest)
 
     async def _open(self, archive: Archive, *, for_leaving: bool) -> None:
         if not await archive.is_marked():
             # Another address is the operator's choice. The same one, empty, is a fault.
-            if await archive_in_use(self._store) == archive.url:
+            used = await archive_in_use(self._store)
+            if used == archive.url:
                 await self._logs.require_archive()
             await archive.mark()
+            if used:
+                why = f"Earlier logs are in {used}: copy them to {archive.url} to serve them."
+                log.warning("archive_is_new", why=why)
         if for_leaving:
             await note_archive_in_use(self._store, archive.url)
 

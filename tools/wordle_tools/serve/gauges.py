@@ -13,6 +13,7 @@ from wordle_match.service import Match
 from wordle_shared import keys
 from wordle_shared.deployment import SERVICES, Deployment, read_deployment
 from wordle_shared.keys import Partition
+from wordle_shared.logs import Logs
 from wordle_shared.runtime.inbox import time_of
 from wordle_shared.runtime.lease import START, position_field
 from wordle_shared.runtime.worker import Worker
@@ -21,6 +22,7 @@ from wordle_shared.store.client import RedisStore
 
 REDIS_SECONDS = 2
 """The longest that a scrape waits for Redis. The rest is most wanted when Redis is away."""
+ARCHIVE_SECONDS = 2
 
 HELP = {
     "processes": "1 for each service that this process runs.",
@@ -33,6 +35,7 @@ HELP = {
     "tournaments": "Running tournaments in this process's partitions.",
     "partitions_owned": "Partitions that this process holds.",
     "redis_up": "1 if Redis answered this process during the scrape.",
+    "archive_up": "1 if this gateway can serve the logs that have left Redis.",
     "workers": "Live workers, in the whole deployment.",
     "partitions_unowned": "Partitions that no worker holds, in the whole deployment.",
     "input_backlog": "Inbox entries not yet decided, in the whole deployment.",
@@ -95,6 +98,16 @@ class Gauges:
             self._set("redis_up", 0)
         else:
             self._set("redis_up", 1)
+
+    async def read_archive(self, logs: Logs) -> None:
+        """Asked on each scrape, so that a fault shows before a player wants an old log."""
+        try:
+            async with asyncio.timeout(ARCHIVE_SECONDS):
+                self._set("archive_up", await logs.reaches_archive())
+        except TimeoutError:
+            self._set("archive_up", 0)
+        except UnavailableError:
+            pass  # Redis is away, which has a gauge of its own.
 
     async def _survey(self, store: Store, deployment: Deployment) -> None:
         matches = [keys.match(number) for number in range(deployment.partitions)]

@@ -64,9 +64,13 @@ class Operations:
 
     async def _get_metrics(self, _request: web.Request) -> web.Response:
         gauges = Gauges()
-        await gauges.read_redis(self._store, survey=self._gateway is not None)
         if self._gateway:
+            await asyncio.gather(
+                gauges.read_redis(self._store, survey=True), gauges.read_archive(self._gateway.logs)
+            )
             gauges.read_gateway(self._gateway)
+        else:
+            await gauges.read_redis(self._store, survey=False)
         for worker in self._workers:
             gauges.read_worker(worker)
         return web.Response(
