@@ -219,6 +219,27 @@ def test_an_onlooker_who_is_seated_too_late_by_a_failover_goes_on_watching():
         assert cy.heard("lobby_left") and cy.heard("tournament_finished")
 
 
+@pytest.mark.parametrize("ended", [False, True])
+def test_a_lobby_that_a_failover_brings_back_ends_when_it_starts_again(ended):
+    with staged() as stage:
+        anna, bo, earlier = stage.duel()
+        bo.send("resign", tournament=earlier)
+        stage.wait(0.1)
+        anna.send("play")
+        stage.wait(0.1)
+        stage.redis.stop_replicating(b"{hub}")
+        bo.send("play")
+        stage.wait(0.1)
+        if ended:
+            bo.send("resign", tournament=bo.playing[0])
+            stage.wait(0.1)
+        fail_over(stage)
+        assert anna.lobby
+        bo.send("play")
+        stage.wait(0.1)
+        assert not anna.lobby
+
+
 def test_with_replicas_waited_for_a_lost_commit_was_never_told():
     with staged(wait_for_replicas=1) as stage:
         anna, bo, tournament = stage.duel()

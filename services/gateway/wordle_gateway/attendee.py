@@ -187,8 +187,11 @@ class Attendee:
         is_new, self._latest = latest != self._latest, latest
         if is_new:
             self._came_from = was["lobby"] if was else None
-        elif was and not (frame and frame["lobby"] == was["lobby"]):
-            self._tell(_closed(was["lobby"]))
+        if was and not (frame and frame["lobby"] == was["lobby"]):
+            # Event 1 ends a lobby, but not one that a failover has shown again after that event.
+            for viewer in self.viewers:
+                if not is_new or _is_past_start(viewer, latest or ""):
+                    viewer.send(_closed(was["lobby"]))
         if called_off:
             self._call_off(called_off, self._came_from)
         elif frame and frame != was:
@@ -226,6 +229,13 @@ class Attendee:
         packed = pack(frame)
         for viewer in self.viewers:
             viewer.wire.write(packed)
+
+
+def _is_past_start(viewer: Viewer, tournament: str) -> bool:
+    feed = viewer.following.get(tournament)
+    return tournament in viewer.ended or bool(
+        feed and feed.state and viewer.player in feed.state.players
+    )
 
 
 def _closed(lobby: str) -> LobbyLeft:
