@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import Field, SecretStr, TypeAdapter, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from wordle_shared.errors import UserError
@@ -95,6 +95,15 @@ class Settings(BaseSettings):
         words = value.strip().removeprefix("[").removesuffix("]").replace(",", " ").split()
         return [ip_network(word.strip("\"'"), strict=False) for word in words]
 
+    @field_validator("data_dir", "words_dir")
+    @classmethod
+    def _expand_home(cls, path: Path | None) -> Path | None:
+        """A shell leaves the ~ of `--words-dir=~/words` alone, and so does an environment file."""
+        try:
+            return path and path.expanduser()
+        except RuntimeError:
+            raise ValueError("there is no such home folder") from None
+
     @field_validator("log_level", mode="before")
     @classmethod
     def _any_case(cls, value: Any) -> Any:
@@ -132,13 +141,29 @@ def milliseconds(seconds: float) -> int:
 
 
 def load_settings(**flags: Any) -> Settings:
-    """From the environment, with the flags that were given on top."""
+    """From the environment, with the flags that were given on top.
+
+    An empty flag counts as unset, like an empty variable: `--host "$UNSET"` would otherwise listen
+    on every address, and `--data-dir "$UNSET"` keep the data wherever the command was run.
+    """
     try:
-        return Settings(**{name: value for name, value in flags.items() if value is not None})
+        return Settings(**{name: value for name, value in flags.items() if value not in (None, "")})
     except ValidationError as error:
-        first = error.errors()[0]
-        name = str(first["loc"][0])
-        why = first["msg"].removeprefix("Value error, ")
-        given = "" if name in ("token_secret", "redis_url") else f" is {first['input']!r}"
-        flag = name.replace("_", "-")
-        raise UserError(f"WORDLE_{name.upper()} (--{flag}){given}: {why}.") from None
+        raise _refusal(str(error.errors()[0]["loc"][0]), error) from None
+
+
+def read_switch(name: str, text: str) -> bool:
+    """A true-or-false setting, read and refused as its variable is."""
+    try:
+        return TypeAdapter(bool).validate_python(text)
+    except ValidationError as error:
+        raise _refusal(name, error) from None
+
+
+def _refusal(name: str, error: ValidationError) -> UserError:
+    first = error.errors()[0]
+    why = first["msg"].removeprefix("Value error, ")
+    if first["type"] == "bool_parsing":
+        why = "write true or false"
+    given = "" if name in ("token_secret", "redis_url") else f" is {first['input']!r}"
+    return UserError(f"WORDLE_{name.upper()} (--{name.replace('_', '-')}){given}: {why}.")

@@ -1,14 +1,17 @@
 """What `serve` says when it starts, and when it cannot."""
 
+import pkgutil
 import socket
 import subprocess
+import sys
 
 import pytest
 
 from tests.support.deployment import COMMAND, environment, status_of
 from tests.support.redis import HOST
 from wordle_shared.errors import UserError
-from wordle_shared.settings import load_settings
+from wordle_shared.settings import Settings, load_settings
+from wordle_tools.cli import main
 from wordle_tools.embedded import running_url
 from wordle_tools.serve.command import with_plain_switches
 
@@ -63,6 +66,8 @@ def test_a_language_that_is_not_there(tmp_path):
         ("turn_seconds", "0.04"),
         ("bots", "perhaps"),
         ("port", "http"),
+        ("data_dir", "~no-such-user/data"),
+        ("words_dir", "~no-such-user/words"),
         ("trusted_proxies", "my-proxy"),
         ("token_secret", "changeme"),
         ("token_secret", "a" * 64),
@@ -91,3 +96,36 @@ def test_a_switch_may_be_written_like_its_variable():
         "--bots",
         "match",
     ]
+
+
+@pytest.mark.parametrize("written", [["--bots", "maybe"], ["--bots=maybe"]])
+def test_a_switch_with_another_value_is_one_line(monkeypatch, capsys, written):
+    monkeypatch.setattr(sys, "argv", ["wordle-tournament", "serve", *written])
+    with pytest.raises(SystemExit, match="2"):
+        main()
+    assert capsys.readouterr().err == (
+        "wordle-tournament: WORDLE_BOTS (--bots) is 'maybe': write true or false.\n"
+    )
+
+
+def test_an_empty_flag_counts_as_unset(monkeypatch):
+    monkeypatch.setenv("WORDLE_SEATS", "4")
+    assert load_settings(**dict.fromkeys(Settings.model_fields, "")) == load_settings()
+    assert with_plain_switches(["--bots", "", "--guests=", "match"]) == ["match"]
+
+
+def test_a_folder_may_begin_with_a_tilde(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("WORDLE_DATA_DIR", "~/data")
+    settings = load_settings(words_dir="~/words")
+    assert (settings.data_dir, settings.words_dir) == (tmp_path / "data", tmp_path / "words")
+
+
+def test_ctrl_c_while_the_command_is_imported_is_no_traceback(monkeypatch):
+    def interrupted(_name):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(sys, "argv", ["wordle-tournament", "serve"])
+    monkeypatch.setattr(pkgutil, "resolve_name", interrupted)
+    with pytest.raises((SystemExit, KeyboardInterrupt), match="130"):
+        main()

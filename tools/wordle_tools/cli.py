@@ -36,7 +36,17 @@ def _root(
 
 
 def main() -> None:
-    args = sys.argv[1:]
+    try:
+        _run(sys.argv[1:])
+    except UserError as error:
+        print(f"wordle-tournament: {error}", file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        # Typer does the same once a command runs, but importing one takes most of a start.
+        sys.exit(130)
+
+
+def _run(args: list[str]) -> None:
     wanted = args[0] if args else ""
     app = typer.Typer(
         callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
@@ -49,8 +59,4 @@ def main() -> None:
             app.command(name)(command)
     if wanted == "serve":
         args = pkgutil.resolve_name("wordle_tools.serve.command:with_plain_switches")(args)
-    try:
-        app(args, prog_name="wordle-tournament")
-    except UserError as error:
-        print(f"wordle-tournament: {error}", file=sys.stderr)
-        sys.exit(2)
+    app(args, prog_name="wordle-tournament")

@@ -49,6 +49,10 @@ def _fetched(cache: Path) -> Path:
                 if not _is_fit(program):
                     raise OSError("it does not run on this machine")
                 complete.touch()
+    except KeyboardInterrupt:
+        # py-rattler's threads go on, and panic if Python shuts down under them. Nothing needs
+        # clearing up: the next start finds the fetch incomplete and begins it again.
+        os._exit(130)
     except Exception as error:  # py-rattler's errors have no common base.
         reason = " ".join(str(error).split()) or type(error).__name__
         raise UserError(

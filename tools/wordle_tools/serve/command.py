@@ -11,7 +11,7 @@ import uvloop
 
 from wordle_shared.errors import UserError
 from wordle_shared.logging import configure_logging
-from wordle_shared.settings import Settings, load_settings
+from wordle_shared.settings import Settings, load_settings, read_switch
 from wordle_shared.words import load_languages
 from wordle_tools.embedded import embedded_redis
 from wordle_tools.serve.process import run
@@ -90,18 +90,21 @@ serve.__annotations__ = {parameter.name: parameter.annotation for parameter in _
 def with_plain_switches(args: list[str]) -> list[str]:
     """Read `--bots false` and `--bots=false`, as the variable is written, as `--no-bots`."""
     switches = {
-        "--" + name.replace("_", "-")
+        "--" + name.replace("_", "-"): name
         for name, field in Settings.model_fields.items()
         if field.annotation is bool
     }
-    values = dict.fromkeys(("true", "yes", "on", "1"), True)
-    values |= dict.fromkeys(("false", "no", "off", "0"), False)
-    plain: list[str] = []
+    joined: list[str] = []
     for arg in args:
-        flag, _, value = arg.partition("=")
-        if plain and plain[-1] in switches and arg.lower() in values:
-            flag, value = plain.pop(), arg
-        if flag in switches and value.lower() in values:
-            arg = flag if values[value.lower()] else f"--no-{flag[2:]}"
-        plain.append(arg)
+        if joined and joined[-1] in switches and not (arg.startswith("-") or arg in list(Service)):
+            joined[-1] += f"={arg}"
+        else:
+            joined.append(arg)
+    plain: list[str] = []
+    for arg in joined:
+        flag, has_value, value = arg.partition("=")
+        if not (flag in switches and has_value):
+            plain.append(arg)
+        elif value:
+            plain.append(flag if read_switch(switches[flag], value) else f"--no-{flag[2:]}")
     return plain
