@@ -131,3 +131,33 @@ def test_a_file_has_a_largest_size(add_language, monkeypatch):
     monkeypatch.setattr(files, "MAX_FILE_MIB", 1)
     with pytest.raises(UserError, match=r"secrets\.txt is over 1 MiB"):
         add_language("xx", "crane\n" * 200_000)
+
+
+def test_no_break_spaces_in_a_description_are_spaces(add_language):
+    xx = add_language("xx", "abba\n", toml='name\xa0=\xa0"Old\xa0Norse"\nalphabet = "a\xa0b"')
+    assert (xx.name, xx.spelling.alphabet) == ("Old Norse", "ab")
+
+
+def test_an_empty_accepted_list_is_warned_of(add_language):
+    with capture_logs() as logs:
+        assert add_language("en", "crane\n", "\r\n").words.accepted == {"crane"}
+    assert [log["file"].endswith("en/accepted.txt") for log in logs] == [True]
+
+
+@pytest.mark.parametrize(
+    ("saved", "wanted"),
+    [
+        ("Accepted.csv", "accepted.txt"),
+        ("accepted.txt.txt", "accepted.txt"),
+        ("language.toml.txt", "language.toml"),
+    ],
+)
+def test_a_file_with_the_wrong_ending_is_warned_of(add_language, tmp_path, saved, wanted):
+    (tmp_path / "en").mkdir()
+    (tmp_path / "en" / saved).touch()
+    with capture_logs() as logs:
+        add_language("en", "crane\n")
+        add_language("en", "crane\n", "metal\n", "")  # Beside the real one, it is a backup.
+    (warning,) = logs
+    assert wanted in warning["event"]
+    assert warning["file"].endswith(saved)

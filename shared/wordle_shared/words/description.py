@@ -36,8 +36,10 @@ def all_letters(text: str) -> bool:
 
 
 def read_description(path: Path, default_lower: Mapping[str, str]) -> Description:
+    # Text pasted from a web page has no-break spaces, which TOML refuses and nobody can see.
+    text = re.sub("\r+\n?", "\n", read_text(path)).rstrip("\x1a").replace("\xa0", " ")
     try:
-        table = tomllib.loads(re.sub("\r+\n?", "\n", read_text(path)).rstrip("\x1a"))
+        table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise UserError(f"{path} is not valid TOML: {error}") from None
     table = {key.lower(): value for key, value in table.items()}

@@ -76,11 +76,20 @@ def _folders(words_dir: Path) -> dict[str, Path]:
     return folders
 
 
+def _warn_of_misnamed(files: dict[str, Path]) -> None:
+    """Notepad saves `language.toml.txt`, and a spreadsheet `accepted.csv`."""
+    for wanted in ("accepted.txt", "language.toml"):
+        for name, path in files.items():
+            if wanted not in files and name.partition(".")[0] == wanted.partition(".")[0]:
+                log.warning(f"ignored a file; name it {wanted} to use it", file=str(path))
+
+
 def _load(code: str, folder: Path, shipped: Language | None) -> Language:
     # Sorted, so that the exact name wins over Secrets.txt.
     files = {path.name.lower(): path for path in _entries(folder)}
     if "secrets.txt" not in files:
         raise UserError(f"{folder / 'secrets.txt'} is missing: a language needs secret words")
+    _warn_of_misnamed(files)
     own = Description(lower={"I": "ı", "İ": "i"} if _DOTLESS.fullmatch(code) else {})
     if "language.toml" in files:
         own = read_description(files["language.toml"], own.lower)
@@ -95,11 +104,17 @@ def _load(code: str, folder: Path, shipped: Language | None) -> Language:
         spelling = Spelling(alphabet, own.lower)
         return read_words(files[name], spelling.normalise, spelling.spells)
 
-    words = WordList.of(read("secrets.txt"), read("accepted.txt"))
+    secrets, accepted = read("secrets.txt"), read("accepted.txt")
+    words = WordList.of(secrets, accepted)
     if not words.secrets:
         raise UserError(
             f"{files['secrets.txt']} has no secret words: it needs one word a line, "
             f"of {SHORTEST} to {LONGEST} letters of the language's alphabet"
+        )
+    if "accepted.txt" in files and not accepted:
+        log.warning(
+            "the file has no words, so only the secrets may be guessed",
+            file=str(files["accepted.txt"]),
         )
     used = "".join(sorted(set("".join(words.accepted))))
     if len(used) > MAX_LETTERS:
