@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support.deployment import SERVICES
-from tests.support.playing import play_out, words_of
+from tests.support.playing import Duel, play_out, words_of, write_language
 
 
 def texts_in(value):
@@ -94,3 +94,23 @@ async def test_a_lone_player_gets_bots_and_the_rest_is_played_out_at_once(deploy
     assert finished["standings"][-1] == {"player": player.id, "place": 8}
     await player.expect("rating_changed", place=8)
     assert [row["id"] for row in (await player.get("/v1/leaderboard"))["items"]] == [player.id]
+
+
+async def test_an_added_language_is_queued_for_and_played_in_its_own_casing(
+    deploy, clients, tmp_path
+):
+    words = write_language(tmp_path / "words", "tr", ["ışık", "inci"])
+    game = deploy(words_dir=words, language="tr", seats=2, bots=False, intro_seconds=0)
+    first, second = await clients.connect(game.url), await clients.connect(game.url)
+    again = await clients.connect(game.url, token=first.token)
+    await asyncio.gather(first.must("play"), again.must("play"))
+    await second.must("play")
+    started = await again.expect("tournament_started")
+    assert [player["id"] for player in started["players"]] == [first.id, second.id]
+
+    duel = await Duel.between(first, second)
+    await duel.guess(duel.mover, 1, "IŞIK")
+    await duel.guess(duel.waiter, 2, "İNCİ")
+    ended = await first.expect("duel_ended")
+    rows = [(row["word"], row["colors"]) for row in first.all("guess_made")]
+    assert (rows[0][0], rows[-1]) == ("ışık", (ended["word"], "GGGG"))

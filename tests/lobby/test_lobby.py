@@ -181,3 +181,14 @@ def test_a_rematch_is_one_room_however_often_it_is_asked_for():
     replies = [desk.send("rematch", player, **again) for player in "aaba"]
     assert replies == [replies[0]] * 4
     assert (desk.where("a"), desk.where("b")) == ("tournament", "tournament")
+
+
+@pytest.mark.parametrize("cancel_first", [True, False])
+def test_cancel_as_a_queues_last_seat_fills_has_one_outcome(cancel_first):
+    desk = Desk(seats=2)
+    desk.send("play", "a")
+    commands = [("cancel", "a"), ("play", "b")]
+    for command in commands if cancel_first else reversed(commands):
+        assert desk.send(*command) is None
+    seats = (None, "lobby") if cancel_first else ("tournament", "tournament")
+    assert (desk.where("a"), desk.where("b")) == seats

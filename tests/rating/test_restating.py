@@ -77,3 +77,10 @@ async def test_the_number_of_a_removed_last_line_is_not_used_again(store):
     assert await account(store) == []
     await decide(store, placed("new", 5))
     assert [number for number, _ in await history_of(store, "p", 9)] == [2]
+
+
+@pytest.mark.parametrize("deltas", [(-48, 48), (48, -48)])
+async def test_results_that_waited_add_up_in_any_order_and_count_once(store, deltas):
+    results = placed("one", deltas[0]), placed("two", deltas[1])
+    await decide(store, *results, *results)
+    assert await account(store) == [("one", 1000 + deltas[0]), ("two", 1000)]
