@@ -1,3 +1,4 @@
+import gzip
 from datetime import UTC, datetime
 
 import pytest
@@ -44,9 +45,16 @@ async def test_export_writes_what_verify_reads(game, cli, clients, tmp_path):
         cli("export", tmp_path / str(number), *flags)
         assert names(tmp_path / str(number)) == wanted
 
-    (game.settings["data_dir"] / "archive" / log_name(rated)).write_bytes(b"\x1f\x8b cut")
-    assert rated in cli("export", tmp_path / "rest", code=1).out
-    assert names(tmp_path / "rest") == {private}
+    stored = game.redis.command("GET", key := keys.word_list(word_list.stem))
+    game.redis.command("SET", key, stored.replace(b"kake", b"kaka"))
+    assert cli("export", tmp_path / "list", "--json", code=1).json["missing"] == [word_list.stem]
+    game.redis.command("SET", key, stored)
+
+    lines = (tmp_path / "all" / f"{rated}.ndjson").read_bytes().splitlines(True)
+    for damaged in (b"\x1f\x8b cut", gzip.compress(b"".join(lines[:-1]))):
+        (game.settings["data_dir"] / "archive" / log_name(rated)).write_bytes(damaged)
+        assert rated in cli("export", tmp_path / "rest", code=1).out
+        assert names(tmp_path / "rest") == {private}
     await running.finish()
 
 

@@ -110,17 +110,25 @@ async def test_those_placed_in_a_running_tournament_count(game, cli, clients):
     assert await standing(again) == sound
 
 
-@pytest.mark.parametrize("fate", ["deleted", "cut", "forged"])
+FATES = {
+    "deleted": lambda text: None,
+    "cut": lambda text: gzip.compress(text)[:-20],
+    "cut at a line": lambda text: gzip.compress(b"".join(text.splitlines(True)[:3])),
+    "forged": lambda text: gzip.compress(text.replace(b'"delta":48', b'"delta":480')),
+    "made unrated": lambda text: gzip.compress(text.replace(b'"rated":true', b'"rated":false')),
+}
+
+
+@pytest.mark.parametrize("fate", FATES)
 async def test_it_refuses_if_a_log_is_missing(game, cli, clients, fate):
     a, b = await pair(clients, game)
     tournament = await play(a, b)
     await eventually(lambda: not game.redis.command("EXISTS", keys.log(tournament)))
     path = game.settings["data_dir"] / "archive" / log_name(tournament)
     packed = path.read_bytes()
-    forged = gzip.compress(gzip.decompress(packed).replace(b'"delta":48', b'"delta":480'))
     path.unlink()
-    if fate != "deleted":
-        path.write_bytes(forged if fate == "forged" else packed[:-20])
+    if damaged := FATES[fate](gzip.decompress(packed)):
+        path.write_bytes(damaged)
     game.redis.command("HSET", keys.player(b.id), "rating", 5)
 
     assert cli(*REBUILD, "--apply", code=2).json["missing_logs"] == [tournament]

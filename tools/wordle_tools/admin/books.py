@@ -85,7 +85,8 @@ class Books:
             self.missing.add(found.id)
             return {}
         self.players.update(state.humans())
-        for event in parse(found.lines) if state.rated else ():
+        # An unrated log has no results, but only event 1's receipt shows that it is unrated.
+        for event in parse(found.lines if state.rated else found.lines[:1]):
             claimed = event["receipt"]
             seal(event, state.seed, receipt)
             if claimed != (receipt := event["receipt"]):

@@ -69,6 +69,20 @@ def _time(flag: str, text: str | None, now: int) -> int | None:
 
 
 async def find(site: Site, tournament: str) -> Found:
+    found = await _read(site, tournament)
+    if found.state is None or found.state.finished or await _is_running(site, tournament):
+        return found
+    # It has ended since it was read, or else its log has lost its end.
+    found = await _read(site, tournament)
+    return found if found.state and found.state.finished else Found(tournament, [], None)
+
+
+async def _is_running(site: Site, tournament: str) -> bool:
+    running = keys.running(keys.match_of(tournament))
+    return bool(await site.store.call("SISMEMBER", running, tournament))
+
+
+async def _read(site: Site, tournament: str) -> Found:
     try:
         lines = await site.logs.lines(tournament)
         events = parse(lines)

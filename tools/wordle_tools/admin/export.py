@@ -1,6 +1,7 @@
 """`export`: finished tournaments and their word lists, as a folder that `verify` reads."""
 
 import os
+from hashlib import sha256
 from pathlib import Path
 from typing import Annotated
 
@@ -57,7 +58,8 @@ async def export(
 async def _word_list(site: Site, digest: str) -> bytes | None:
     if not (isinstance(digest, str) and digest.isalnum()):
         return None
-    if stored := await site.logs.word_list(digest):
+    stored = await site.logs.word_list(digest)
+    if stored and sha256(stored).hexdigest() == digest:
         return stored
     released = released_word_list(digest)
     return released.to_json() if released else None
