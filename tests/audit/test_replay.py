@@ -1,5 +1,6 @@
 import json
 import re
+import signal
 from random import Random
 
 import pytest
@@ -17,6 +18,8 @@ from tests.audit.forge import (
     reseal,
     sample,
 )
+from tests.support.table import random_log
+from wordle_shared.words import load_languages
 from wordle_tools.audit.replay import playback
 
 EVENTS = sample()
@@ -92,6 +95,34 @@ def test_playback_in_a_terminal_runs_the_clocks_down(run, clock):
     assert left == sorted(left, reverse=True)
     assert "\x1b[1;30;43m(R)" in out
     assert "wins the tournament" in out
+
+
+def test_playback_of_eight_players_fits_a_plain_terminal(run, clock, monkeypatch):
+    frames = []
+    monkeypatch.setattr(playback, "Group", lambda *lines: frames.append(lines) or "")
+    words = load_languages(None)["en"].words
+    log = random_log(1, words, seats=8, bots=True, lives=1, turns=6, turn_ms=30_000, bot_ms=4000)
+    # Real ids differ in their first letters.
+    data = re.sub(rb"player(\d)", rb"\1player", ndjson(log))
+    run("replay", "-", "--speed", 50, stdin=data, env=TERMINAL | {"LINES": "24"})
+    assert max(map(len, frames)) <= 24
+    assert max(text.cell_len for frame in frames for text in frame) <= 80
+    fullest = max(("\n".join(map(str, frame)) for frame in frames), key=lambda f: f.count("s #"))
+    assert fullest.count("s #") > 12
+    assert re.search(r"^lives +0playe:\d", fullest, re.M)
+
+
+def test_two_boards_stay_abreast_in_80_columns(run):
+    log = random_log(1, seats=16, bots=True, lives=1, turns=1, lengths=[6])
+    data = re.sub(rb"player(\d+)", lambda name: name[1].ljust(14, b"x"), ndjson(log))
+    assert re.search(r"^Duel 9 .* Duel 10 ", run("replay", "-", stdin=data).out, re.M)
+
+
+def test_ctrl_c_leaves_the_moment_on_show(run, clock, monkeypatch):
+    monkeypatch.setattr(clock, "sleep", lambda _: signal.default_int_handler(2, None))
+    result = run("replay", LOG_FILE, "--at", 25, "--speed", 1, env=TERMINAL)
+    assert result.code == 130
+    assert "seq 25" in result.out.rpartition("\x1b[2K")[2]
 
 
 def test_an_unknown_event_only_moves_seq_on(run):

@@ -34,20 +34,30 @@ def play(screen: Screen, console: Console, speed: float) -> None:
 def _animate(screen: Screen, console: Console, speed: float) -> None:
     tape, said = screen.tape, deque([commentary(screen)], maxlen=3)
     drawn_at = 0.0
-    with Live(console=console, auto_refresh=False, transient=True) as live:
-        for now in _moments(screen, speed):
-            if now is None:
-                said.append(commentary(screen))
-            elif time.monotonic() - drawn_at >= _FRAME_SECONDS / 2:
-                drawn_at = time.monotonic()
-                # A low window shows only each board's latest rows.
-                for last_rows in (24, 8, 5, 3, 2, 1):
-                    picture = [*screen.title(), *screen.round(now, last_rows), line(), *said]
-                    if len(picture) <= console.height:
-                        break
-                live.update(Group(*picture), refresh=True)
-    for text in (*screen.title(), *screen.round(tape.tournament.at)):
-        console.print(text)
+    try:
+        with Live(console=console, auto_refresh=False, transient=True) as live:
+            for now in _moments(screen, speed):
+                if now is None:
+                    said.append(commentary(screen))
+                elif time.monotonic() - drawn_at >= _FRAME_SECONDS / 2:
+                    drawn_at = time.monotonic()
+                    live.update(Group(*_picture(screen, now, said, console)), refresh=True)
+    finally:
+        # After Ctrl-C too: the moment stays on show, with the seq to go on from.
+        for text in (*screen.title(), *screen.round(tape.tournament.at)):
+            console.print(text)
+
+
+def _picture(screen: Screen, now: int, said: deque[Text], console: Console) -> list[Text]:
+    """As much as the window holds."""
+    picture = [*screen.title(), *screen.round(now), line(), *said]
+    for last_rows in (24, 12, 7, 5, 3, 2, 1):
+        if len(picture) <= console.height:
+            break
+        picture = [*screen.glance(now, last_rows), said[-1]]
+    for text in picture:
+        text.truncate(console.width, overflow="ellipsis")
+    return picture
 
 
 def _moments(screen: Screen, speed: float) -> Iterator[int | None]:

@@ -16,6 +16,7 @@ _TILES = {
     "-": (" {} ", ".", "white on bright_black"),
 }
 _WIDEST = 32
+_MOST_ROWS = 24
 _LEAST_BOARD_WIDTH = 39
 
 
@@ -40,14 +41,31 @@ class Screen:
             *(self._tile("-", None), " grey"),
         )
 
-    def round(self, now: int, last_rows: int = 24) -> Iterator[Text]:
+    def round(self, now: int) -> Iterator[Text]:
         """The round's boards and the players, with clocks as they stood at `now`."""
+        yield line()
+        yield from self._duels(now, None)
+        yield line()
+        yield from self._players()
+        if self.tape.tournament.finished:
+            yield line()
+            yield line((self.ending(), "bold"))
+
+    def glance(self, now: int, last_rows: int) -> Iterator[Text]:
+        """The same for a low window: each board's latest rows, and the players' lives."""
+        yield from self._duels(now, last_rows)
+        still_in = self.tape.tournament.still_in()
+        lives = [f" {player.id[: self._short]}:{player.lives}" for player in still_in]
+        abreast = max(1, (self.width - 6) // (self._short + 3))
+        for first in range(0, len(lives), abreast):
+            yield line(("lives ", "bold"), *lives[first : first + abreast])
+
+    def _duels(self, now: int, last_rows: int | None) -> Iterator[Text]:
         state = self.tape.state(self.viewer)
         heading = f"Round {state['round']}" if state["round"] else "Before round 1"
         moment = f"  at {self.clock(now)}, seq {self.tape.tournament.seq}"
         if state["status"] == "intro" and state["starts_at"] is not None:
             moment += f", starts in {_seconds(state['starts_at'] - now)}"
-        yield line()
         yield line((heading, "bold"), moment, f", bye: {state['bye']}" if state["bye"] else "")
         duels = self.tape.open_boards() if self.open_boards else state["duels"]
         boards = [list(self._board(duel, now, last_rows)) for duel in duels]
@@ -59,11 +77,6 @@ class Screen:
                 joined = Text("  ").join(row + " " * (width - row.cell_len) for row in rows)
                 joined.rstrip()
                 yield joined
-        yield line()
-        yield from self._players()
-        if state["status"] == "finished":
-            yield line()
-            yield line((self.ending(), "bold"))
 
     def ending(self) -> str:
         game = self.tape.tournament
@@ -91,21 +104,22 @@ class Screen:
         frame, hidden, style = _TILES.get(color, _TILES["-"])
         return frame.format(self.capitals(letter) if letter else hidden), style
 
-    def _board(self, duel: DuelView, now: int, last_rows: int) -> Iterator[Text]:
+    def _board(self, duel: DuelView, now: int, last_rows: int | None) -> Iterator[Text]:
         first, second = (player[:24] for player in duel["players"])
-        yield line((f"Duel {duel['duel']}", "bold"), f"  {first} v {second}")
+        yield line((f"Duel {duel['duel']:<2}", "bold"), f" {first} v {second}")
         span = 3 * min(max(duel["length"] or 0, 0), _WIDEST)
-        for row in duel["rows"][-last_rows:]:
+        for row in duel["rows"][-(last_rows or _MOST_ROWS) :]:
             yield self._row(duel["duel"], row, span)
         if turn := duel["next"]:
             left = (f" {_seconds(turn['deadline'] - now)} left", "cyan")
             yield line(self._mover(turn["turn"], turn["player"]), " _ " * (span // 3), left)
         elif duel["outcome"]:
             word = f"{self.capitals(duel['word'][:_WIDEST])}: " if "word" in duel else ""
-            yield line("   ", (word, "bold"), result(duel["outcome"], duel["winner"]))
+            winner = duel["winner"] and duel["winner"][: self._short]
+            yield line("   ", (word, "bold"), result(duel["outcome"], winner))
         else:
             yield line(("   aborted" if self.tape.tournament.aborted else "   not started", "dim"))
-        if duel["next"] and (keys := duel.get("keyboard")):
+        if duel["next"] and not last_rows and (keys := duel.get("keyboard")):
             lit = [self._tile(keys[key], key) for key in sorted(keys) if keys[key] != "-"]
             grey = self.capitals("".join(key for key in sorted(keys) if keys[key] == "-"))
             yield line("   keys ", *lit, (f" {grey}", "dim"))
