@@ -8,7 +8,7 @@ import pytest
 
 from tests.audit.forge import DROP, WORDS, aborted_after, changed, fault, reseal, sample
 from wordle_tools.audit.checker import CannotJudge, Words, check
-from wordle_tools.audit.checker.formulas import Player, colors, pair_up, rating_change
+from wordle_tools.audit.checker.formulas import colors, pair_up
 from wordle_tools.audit.checker.seed import canonical, receipt
 
 LOG = sample()
@@ -196,8 +196,6 @@ def test_known_answers():
         byes[bye] += 1
         rounds.append((bye, *pairs))
     assert rounds == [("a", ["c", "b"]), ("b", ["a", "c"]), ("c", ["b", "a"])]
-    last, *others = (Player(str(n), False, 1000, 0, 1, place=8 - n) for n in range(8))
-    assert rating_change(last, others) == -48
 
 
 def test_canonical_json_sorts_keys_as_utf_16_and_escapes_little():

@@ -27,3 +27,14 @@ def test_a_closed_pipe_is_no_verdict(args, code):
         command = [sys.executable, "-m", "wordle_tools", *args]
         done = subprocess.run(command, stdout=closed, stderr=subprocess.PIPE, check=False)
     assert (done.returncode, done.stderr) == (code, b"")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.parametrize(
+    ("redirect", "code", "said"),
+    [(">/dev/full", 2, "could not finish: No space left on device\n"), (">&-", 0, "")],
+)
+def test_output_that_cannot_be_written_is_no_verdict(redirect, code, said):
+    command = ["sh", "-c", f'"$0" -m wordle_tools verify "$1" {redirect}', sys.executable, LOG_FILE]
+    done = subprocess.run(command, stderr=subprocess.PIPE, text=True, check=False)
+    assert (done.returncode, done.stderr.removeprefix("wordle-tournament: ")) == (code, said)

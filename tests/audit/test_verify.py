@@ -2,6 +2,8 @@ import json
 import re
 import shutil
 import subprocess
+import sys
+import unicodedata
 
 import pytest
 
@@ -18,6 +20,7 @@ from tests.audit.forge import (
 )
 from tests.support.playing import write_language
 from wordle_shared.words import load_languages
+from wordle_tools.audit import many
 from wordle_tools.audit.many import BATCH
 
 EVENTS = sample()
@@ -74,6 +77,19 @@ def test_a_list_counts_by_its_words_and_not_by_its_name(run, tmp_path):
     assert (result.code, f"no word list with the hash {WORDS.hash}" in result.out) == (2, True)
 
 
+def test_a_list_whose_accents_were_decomposed_is_still_that_list(run, tmp_path):
+    decomposed = unicodedata.normalize("NFD", json.dumps(json.loads(LIST), ensure_ascii=False))
+    write(tmp_path, {"t.ndjson": LOG, "w.json": decomposed.encode()})
+    assert run("verify", tmp_path / "t.ndjson").code == 0
+    assert run("verify", "-", "--words", tmp_path / "w.json", stdin=LOG).code == 0
+
+
+def test_a_heap_of_brackets_is_not_parsed_as_a_list(run, tmp_path):
+    write(tmp_path, {"w.json": b'{"secrets":[' + b"[]," * 20_000})
+    result = run("verify", LOG_FILE, "--words", tmp_path / "w.json")
+    assert (result.code, "not a word list" in result.err) == (2, True)
+
+
 def test_a_words_dir_will_do_and_its_warnings_stay_out_of_the_json(run, tmp_path):
     files = {"nb/secrets.txt": WORDS.secrets, "nb/accepted.txt": [*WORDS.accepted, "no word"]}
     write(tmp_path, {name: "\n".join(words).encode() for name, words in files.items()})
@@ -105,6 +121,8 @@ def test_a_url_brings_its_list_from_the_same_server(run, site, root):
     assert run("verify", url).code == 2
     site.pages[f"{root}/v1/word-lists/{WORDS.hash}"] = 200, {}, LIST
     assert run("verify", url).code == 0
+    for page in ("/#replay=t", "#replay=t&at=5&as=all", "/?lang=nb#replay=t"):
+        assert run("verify", f"{site.url}{root}{page}").code == 0
 
 
 @pytest.mark.parametrize(
@@ -135,6 +153,21 @@ def test_a_folder_ends_with_a_summary_and_the_worst_code(run, tmp_path):
         assert (result.code, summary in result.out) == (code, True)
     assert "d.ndjson: seq 31: expected delta -67, found -1" in result.out
     assert re.findall(r"passed over .*/(\S+):", result.out) == ["notes.txt"]
+
+
+def test_a_link_to_a_folder_is_listed_and_not_followed(run, tmp_path):
+    write(tmp_path, {"a/t.ndjson": LOG, "b/t.ndjson": FORGED})
+    (tmp_path / "a/more").symlink_to(tmp_path / "b")
+    result = run("verify", tmp_path / "a", "--words", WORDS_FILE)
+    assert result.code == 0
+    assert re.search(r"passed over .*more: .* a link", result.out)
+
+
+def test_a_worker_that_dies_accuses_nobody(run, monkeypatch):
+    monkeypatch.setattr(many, "_start_worker", sys.exit)
+    monkeypatch.setattr(many, "BATCH", 1)
+    result = run("verify", LOG_FILE, LOG_FILE, "--jobs", 2)
+    assert (result.code, "a worker process died" in result.err) == (2, True)
 
 
 def test_workers_give_the_same_verdicts_in_the_same_order(run, tmp_path):

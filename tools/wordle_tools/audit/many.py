@@ -5,9 +5,11 @@ import os
 import signal
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from itertools import chain, islice
 from typing import NamedTuple
+
+from wordle_shared.errors import UserError
 
 from .sources import NotALog, is_url
 from .verdict import Verdict, judge
@@ -46,6 +48,9 @@ def _walk(folder: str) -> Iterator[Job]:
                         continue
                     if entry.is_dir(follow_symlinks=False):
                         yield from _walk(entry.path)
+                    elif entry.is_symlink() and os.path.isdir(entry):
+                        # It may lead anywhere, so it is listed as passed over and not followed.
+                        yield Job(entry.path, must_be_log=False)
                     elif entry.is_file() or (named and not os.path.exists(entry)):
                         yield Job(entry.path, named)
     except OSError:
@@ -85,6 +90,8 @@ def judge_all(
                 yield from oldest()
         while waiting:
             yield from oldest()
+    except BrokenExecutor:
+        raise UserError("a worker process died, perhaps for want of memory: try --jobs 1") from None
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -1,9 +1,10 @@
 """Reads the events of a log one by one, however it was saved."""
 
 import json
+import math
 import re
 from collections.abc import Generator, Iterator
-from typing import Any, NoReturn
+from typing import Any
 
 import orjson
 
@@ -86,9 +87,10 @@ def _value(text: bytes, at: int) -> tuple[Any, int]:
         except RecursionError:
             raise _too_deep() from None
         except json.JSONDecodeError as error:
-            # Out of text, unless a line ends after the fault or much more follows it.
+            # Out of text, unless a line or a bracket ends after the fault, or much more follows.
             rest = window[error.pos :].rstrip()
-            ran_out = "\n" not in rest and (len(rest) < 8 or "Unterminated" in error.msg)
+            half_a_token = len(rest) < 8 and not rest.endswith(("}", "]"))
+            ran_out = "\n" not in rest and (half_a_token or "Unterminated" in error.msg)
             if at + reach < len(text) and (ran_out or reach < _MAX_EVENT):
                 continue
             line = _line(text, at) + window.count("\n", 0, error.pos)
@@ -133,8 +135,11 @@ def _object(fields: list[tuple[str, Any]]) -> Event:
     return found
 
 
-def _no_float(number: str) -> NoReturn:
-    raise Damaged(f"the float {number[:40]}, though events hold none")
+def _finite(number: str) -> float:
+    """The checker refuses other floats, once it knows that the format is one without them."""
+    if not math.isfinite(value := float(number)):
+        raise Damaged(f"the float {number[:40]}, though events hold none")
+    return value
 
 
 def _skip(text: bytes, at: int) -> int:
@@ -146,6 +151,4 @@ def _line(text: bytes, at: int) -> int:
     return text.count(b"\n", 0, at) + 1
 
 
-_DECODER = json.JSONDecoder(
-    object_pairs_hook=_object, parse_float=_no_float, parse_constant=_no_float
-)
+_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_finite, parse_constant=_finite)

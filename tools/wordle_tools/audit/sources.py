@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import json
+import re
 import sys
 import time
 import zlib
@@ -16,6 +17,7 @@ MAX_MIB = 32
 SILENCE_SECONDS = 20
 DOWNLOAD_SECONDS = 120
 _PIECE = 1 << 16
+_REPLAY_PAGE = re.compile(r"([^?#]*?)/?(?:\?[^#]*)?#replay=([\w-]+)", re.ASCII)
 
 
 class NotALog(CannotJudge):
@@ -26,9 +28,15 @@ def is_url(source: str) -> bool:
     return source[:8].lower().startswith(("http://", "https://"))
 
 
+def log_url(url: str) -> str:
+    """Players have the link to the browser's replay page at hand: it stands for that log."""
+    page = _REPLAY_PAGE.match(url)
+    return f"{page[1]}/v1/tournaments/{page[2]}/log" if page else url
+
+
 def fetch(source: str) -> bytes:
     if is_url(source):
-        return _download(source)
+        return _download(log_url(source))
     try:
         if source == "-":
             if sys.stdin is None:
@@ -36,6 +44,8 @@ def fetch(source: str) -> bytes:
             return _drain(sys.stdin.buffer.read)
         with open(source, "rb", buffering=0) as file:
             return _drain(file.read)
+    except IsADirectoryError:
+        raise NotALog("not a log: it is a folder, or a link to one") from None
     except OSError as error:
         raise CannotJudge(f"cannot read it: {error.strerror}") from None
 

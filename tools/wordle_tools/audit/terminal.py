@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
+from wordle_shared.errors import UserError
+
 CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 
 
@@ -36,14 +38,18 @@ class _Console(Console):
 
 @contextmanager
 def reader_may_leave(exit_code: int = CLOSED_PIPE) -> Iterator[None]:
-    """Left alone, rich and typer exit 1 when `head` has read enough, and 1 accuses the log."""
+    """Left alone, a closed pipe or a full disk ends in exit code 1, and 1 accuses the log."""
     try:
         yield
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise SystemExit(exit_code) from None
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError as error:
+        if sys.stdout:
+            # Python flushes once more as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise SystemExit(exit_code) from None
+        raise UserError(f"could not finish: {error.strerror or error}") from None
 
 
 def open_console() -> Console:

@@ -4,8 +4,9 @@ import contextlib
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
+from unicodedata import is_normalized, normalize
 from urllib.parse import urljoin
 
 from wordle_shared.errors import UserError
@@ -13,9 +14,10 @@ from wordle_shared.words import WordList, load_languages, released_word_list
 from wordle_shared.words.loading import load_language
 
 from .checker import CannotJudge, Words
-from .sources import fetch, is_url, unwrap
+from .sources import fetch, is_url, log_url, unwrap
 
 _LISTS_HELD = 8
+_MOST_BRACKETS = 10_000
 
 
 class WordFinder:
@@ -40,8 +42,9 @@ class WordFinder:
             return Words.of(released)
         for place in self._places(wanted, source):
             with contextlib.suppress(CannotJudge, UserError):
-                if (words := _load(place)).hash == wanted:
-                    return words
+                for words in _load(place):
+                    if words.hash == wanted:
+                        return words
         other = " (--words holds another)" if self._given else ""
         raise CannotJudge(
             f"no word list with the hash {wanted} is at hand{other}. Save the server's "
@@ -60,7 +63,7 @@ class WordFinder:
                 yield path
         if is_url(source):
             # The server may live under a path of a host site.
-            root, route, _ = source.rpartition("/v1/tournaments/")
+            root, route, _ = log_url(source).rpartition("/v1/tournaments/")
             yield (
                 f"{root}/v1/word-lists/{wanted}"
                 if route
@@ -69,14 +72,23 @@ class WordFinder:
             yield from (urljoin(source, name) for name in names[:2])
 
 
-def _load(place: str) -> Words:
-    return Words.of(WordList.from_json(unwrap(fetch(place))[0], place))
+def _load(place: str) -> list[Words]:
+    """The list as it is saved and, if its accents were decomposed on the way, as it was before."""
+    data = unwrap(fetch(place))[0]
+    # Parsed, a file of nothing but brackets would take thirty times its size.
+    if data.count(b"[") + data.count(b"{") > _MOST_BRACKETS:
+        raise CannotJudge("not a word list: it holds far more than two lists")
+    saved = Words.of(WordList.from_json(data, place))
+    if all(is_normalized("NFC", word) for word in saved.accepted):
+        return [saved]
+    compose = partial(normalize, "NFC")
+    return [saved, Words(map(compose, saved.secrets), map(compose, saved.accepted))]
 
 
 def _given_lists(given: Path) -> Iterable[Words]:
     if not given.is_dir():
         try:
-            return [_load(str(given))]
+            return _load(str(given))
         except CannotJudge as fault:
             raise UserError(f"--words {given}: {fault}") from None
     # A WORDS_DIR, or one language of it. Its warnings must not mix with a verdict in JSON.
@@ -91,7 +103,7 @@ def _given_lists(given: Path) -> Iterable[Words]:
 @lru_cache(maxsize=16)
 def _lists_in(folder: Path) -> dict[str, str]:
     """The folder's word lists by hash, under whatever names they were saved."""
-    lists = {}
+    lists: dict[str, str] = {}
     with contextlib.suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
             with contextlib.suppress(OSError, CannotJudge, UserError):
@@ -99,5 +111,5 @@ def _lists_in(folder: Path) -> dict[str, str]:
                     with open(entry, "rb") as file:
                         head = unwrap(file.read(512))[0]
                     if b'"accepted"' in head or b'"secrets"' in head:
-                        lists[_load(entry.path).hash] = entry.path
+                        lists |= {words.hash: entry.path for words in _load(entry.path)}
     return lists

@@ -53,7 +53,8 @@ class Chain:
             raise self.broken("An event is a JSON object.", wanted, show(event))
         seq = event.get("seq", ABSENT)
         if seq != self.seq or type(seq) is not int:
-            raise self.broken(NUMBERED, f"event {self.seq}", f"event {show(seq)}")
+            again = ", as if two logs were joined" if seq == 1 < self.seq else ""
+            raise self.broken(NUMBERED, f"event {self.seq}", f"event {show(seq)}{again}")
         return event
 
     def check_receipt(self) -> None:
