@@ -129,3 +129,9 @@ def test_ctrl_c_while_the_command_is_imported_is_no_traceback(monkeypatch):
     monkeypatch.setattr(pkgutil, "resolve_name", interrupted)
     with pytest.raises((SystemExit, KeyboardInterrupt), match="130"):
         main()
+
+
+def test_nohup_keeps_a_hangup_from_stopping_it():
+    show = "from wordle_tools.serve.process import STOP_SIGNALS as s; print(sorted(map(int, s)))"
+    done = subprocess.run(["nohup", sys.executable, "-c", show], capture_output=True, text=True)
+    assert done.stdout == "[2, 15]\n"

@@ -30,6 +30,9 @@ COLLECTOR_THRESHOLDS = (20_000, 4, 10)
 """Python's own are so low that commands in flight set it off, and walk every socket's objects."""
 PATIENCE_SECONDS = 3
 """How long a process waits for a Redis that is starting beside it."""
+STOP_SIGNALS = {signal.SIGTERM, signal.SIGINT}
+if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # `nohup` asks us to outlive the terminal.
+    STOP_SIGNALS.add(signal.SIGHUP)
 
 log = structlog.get_logger()
 
@@ -69,7 +72,7 @@ async def run(
 ) -> None:
     """Serve until SIGTERM or SIGINT, then hand over."""
     stop = asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+    for number in STOP_SIGNALS:
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with AsyncExitStack() as stack:
         try:

@@ -19,12 +19,11 @@ from wordle_gateway.web.server import listening, make_app
 from wordle_shared.errors import UserError
 from wordle_shared.settings import Settings
 from wordle_shared.words import Language
-from wordle_tools.serve.process import print_address, run
+from wordle_tools.serve.process import STOP_SIGNALS, print_address, run
 
 STOP_SECONDS = 15
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.1, 5
 POLL_SECONDS = 0.05
-STOP_SIGNALS = {signal.SIGTERM, signal.SIGINT, signal.SIGHUP}
 _SIGNALS = {*STOP_SIGNALS, signal.SIGCHLD}
 _PR_SET_PDEATHSIG = 1
 _STARTED = "started"
