@@ -8,7 +8,28 @@ import orjson
 from wordle_shared import keys
 from wordle_shared.game.rules import START_RATING
 from wordle_shared.protocol.resources import LedgerLine
-from wordle_shared.store import Store
+from wordle_shared.store import Script, Store
+
+# Equal ratings are in falling order of id, so the place after a cursor is found by halving them.
+_LEADERS = Script("""#!lua flags=no-writes
+local first = 0
+if ARGV[2] then
+  first = redis.call('ZCOUNT', KEYS[1], '(' .. ARGV[2], '+inf')
+  local last = redis.call('ZCOUNT', KEYS[1], ARGV[2], '+inf')
+  local function before(a, b)  -- by bytes: Lua's own < follows the server's locale
+    for i = 1, math.max(#a, #b) do
+      if a:byte(i) ~= b:byte(i) then return (a:byte(i) or -1) < (b:byte(i) or -1) end
+    end
+    return false
+  end
+  while first < last do
+    local middle = math.floor((first + last) / 2)
+    local id = redis.call('ZREVRANGE', KEYS[1], middle, middle)[1]
+    if before(id, ARGV[3]) then last = middle else first = middle + 1 end
+  end
+end
+return redis.call('ZREVRANGE', KEYS[1], first, first + ARGV[1] - 1, 'WITHSCORES')
+""")
 
 
 class Record(NamedTuple):
@@ -43,3 +64,9 @@ def parse_entry(entry: list[Any]) -> tuple[str, LedgerLine]:
 async def rank_of(store: Store, rating: int) -> int:
     """Equal ratings share a rank."""
     return 1 + int(await store.call("ZCOUNT", keys.LEADERBOARD, f"({rating}", "+inf"))
+
+
+async def leaders(store: Store, limit: int, after: tuple[int, str] | None) -> list[tuple[int, str]]:
+    """Ratings and players, highest first. Results that come between pages shift nobody else."""
+    flat = await store.script(_LEADERS, [keys.LEADERBOARD], [limit, *(after or ())])
+    return [(int(rating), p.decode()) for p, rating in zip(flat[::2], flat[1::2], strict=True)]

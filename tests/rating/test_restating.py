@@ -9,7 +9,7 @@ from wordle_rating.restating import read_fingerprint
 from wordle_rating.service import rating_worker
 from wordle_shared import keys
 from wordle_shared.deployment import join_deployment
-from wordle_shared.ledger import history_of, record_of
+from wordle_shared.ledger import history_of, leaders, record_of
 from wordle_shared.store.redis import connect
 from wordle_tools.admin.asking import ask
 
@@ -84,3 +84,12 @@ async def test_results_that_waited_add_up_in_any_order_and_count_once(store, del
     results = placed("one", deltas[0]), placed("two", deltas[1])
     await decide(store, *results, *results)
     assert await account(store) == [("one", 1000 + deltas[0]), ("two", 1000)]
+
+
+async def test_results_between_pages_neither_repeat_nor_hide_other_players(store):
+    board = [(1048, "e"), (1000, "d"), (1000, "a"), (1000, "Z"), (1000, "B"), (-5, "c")]
+    for rating, player in board:
+        await store.call("ZADD", keys.LEADERBOARD, rating, player)
+    page = await leaders(store, 3, None)
+    await store.call("ZADD", keys.LEADERBOARD, 1100, "new", 1000, "tied", 1090, page[-1][1])
+    assert page + await leaders(store, 9, page[-1]) == board

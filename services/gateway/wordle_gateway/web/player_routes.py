@@ -1,6 +1,7 @@
 """The routes about players: guests, accounts, tokens, histories and the leaderboard."""
 
 import asyncio
+import re
 
 from aiohttp import web
 
@@ -10,14 +11,14 @@ from wordle_gateway.identity import Login
 from wordle_gateway.web.operations import Operation, Routes
 from wordle_gateway.web.requests import (
     address_of,
+    bad_cursor,
     body_of,
     limit_of,
     number_cursor_of,
     respond,
     token_of,
 )
-from wordle_shared import keys
-from wordle_shared.ledger import history_of, rank_of
+from wordle_shared.ledger import history_of, leaders, rank_of
 from wordle_shared.players import Account
 from wordle_shared.protocol.refusal import Refusal
 from wordle_shared.protocol.resources import (
@@ -151,11 +152,15 @@ class PlayerRoutes(Routes):
         It has those who have played a rated tournament, and no bots.
         """
         gateway = self._gateway
-        limit, first = limit_of(request), number_cursor_of(request) or 0
-        ids = await gateway.store.call("ZREVRANGE", keys.LEADERBOARD, first, first + limit)
-        accounts = await asyncio.gather(*(gateway.players.get(p.decode()) for p in ids[:limit]))
+        limit, cursor = limit_of(request), request.query.get("cursor", "")
+        last = re.fullmatch(r"(-?[0-9]{1,15})\.([A-Za-z0-9]{1,64})", cursor)
+        if cursor and not last:
+            raise bad_cursor()
+        rows = await leaders(gateway.store, limit + 1, (int(last[1]), last[2]) if last else None)
+        accounts = await asyncio.gather(*(gateway.players.get(p) for _, p in rows[:limit]))
         items = await asyncio.gather(*(self._ranked(a) for a in accounts if a and not a.erased))
-        return respond(Page(items=items, next=str(first + limit) if len(ids) > limit else None))
+        more = ".".join(map(str, rows[limit - 1])) if len(rows) > limit else None
+        return respond(Page(items=items, next=more))
 
     async def _ranked(self, account: Account) -> RankedProfile:
         rank = await rank_of(self._gateway.store, account.rating) if account.played else None
