@@ -61,7 +61,10 @@ async def test_a_log_file_is_stepped_through_and_checked(serve, visit):
         (LOG[:-40], "cut off or damaged after event 58"),
         (LOG.replace('"format":1', '"format":2'), "does not know that log’s format"),
         (LOG.replace('"length":6', '"length":1e9'), "not a tournament’s log"),
-        ("<html>", "not a tournament’s log"),
+        ("<html>", "This starts: <html>"),
+        (f"```json\n{LOG}```", "This starts: ```json"),
+        ("".join(lines[1:]), "starts with a whole tournament_started event"),
+        ("\r\n", "That file is empty"),
         (gzip.compress(b" " * 17_000_000), "too large"),
     ]:
         await choose(visitor, content)

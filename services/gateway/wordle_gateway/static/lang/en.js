@@ -115,6 +115,8 @@ export default {
 	draw: "Nobody solved it",
 	wordWas: "The word was",
 	lifeLost: "You lose a life.",
+	lifeTaken: "{name} loses a life.",
+	livesLost: "You both lose a life.",
 	resign: "Resign",
 	resignWarning: "You give up all your lives and leave the tournament.",
 	playOn: "Play on",
@@ -193,6 +195,8 @@ export default {
 	rate_limited: "Too fast. Try again in a moment.",
 	unreachable: "The server does not answer.",
 	bad_log: "That is not a tournament’s log, or it is damaged.",
+	empty_log: "That file is empty.",
+	no_first_event: "A log starts with a whole tournament_started event. This starts: {message}…",
 	newer_log: "This page does not know that log’s format.",
 	log_too_large: "That file is too large to be a log.",
 };

@@ -110,6 +110,8 @@ const texts = {
 	draw: "Ingen løste ordet",
 	wordWas: "Ordet var",
 	lifeLost: "Du mister et liv.",
+	lifeTaken: "{name} mister et liv.",
+	livesLost: "Begge mister et liv.",
 	resign: "Gi opp",
 	resignWarning: "Du mister alle livene og går ut av turneringen.",
 	playOn: "Spill videre",
@@ -185,6 +187,8 @@ const texts = {
 	rate_limited: "For fort. Prøv igjen om litt.",
 	unreachable: "Serveren svarer ikke.",
 	bad_log: "Dette er ikke en turneringslogg, eller den er skadet.",
+	empty_log: "Filen er tom.",
+	no_first_event: "En logg starter med en hel tournament_started-hendelse. Denne starter: {message}…",
 	newer_log: "Siden kjenner ikke formatet til denne loggen.",
 	log_too_large: "Filen er for stor til å være en logg.",
 };

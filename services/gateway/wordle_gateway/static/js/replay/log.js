@@ -39,7 +39,11 @@ export function parseLog(text) {
 		// The events before the damage can still be shown.
 	}
 	const [first] = events;
-	if (first?.type !== "tournament_started" || !/^[\w-]+$/.test(first.tournament)) throw new WordleError("bad_log");
+	const start = text.trim().slice(0, 30);
+	if (!start) throw new WordleError("empty_log");
+	if (first?.type !== "tournament_started") throw new WordleError("no_first_event", start);
+	// The id goes into a command to be copied.
+	if (!/^[\w-]+$/.test(first.tournament)) throw new WordleError("bad_log");
 	if (first.format !== 1 || first.rules?.version !== 1) throw new WordleError("newer_log");
 	// Beyond these bounds a file could keep the page drawing for ever.
 	const sizes = events.flatMap((e) => [e.length, e.colors?.length, e.pairs?.length, e.players?.length, e.rules?.turns]);
