@@ -29,10 +29,12 @@ async def visit(serve):
     async with async_playwright() as playwright:
         browser = await launch(playwright, f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1")
 
-        async def visit(url, context=None, **options):
+        async def visit(url, context=None, script=None, **options):
             usual = {"locale": "en-GB", "reduced_motion": "reduce"}
             context = context or await browser.new_context(**(usual | options))
             context.set_default_timeout(PATIENCE_MS)
+            if script:
+                await context.add_init_script(script)
             visitors.append(Visitor(await context.new_page()))
             await visitors[-1].page.goto(url)
             return visitors[-1]

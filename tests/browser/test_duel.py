@@ -70,8 +70,11 @@ async def test_two_browsers_play_to_the_result_while_a_third_watches(serve, visi
     assert not re.search(r'\b(stare|cloud|brown|crane)\b|"(word|keyboard|seed)":', held)
     await onlooker.is_accessible()
 
+    # The board stays, as it is, from the last row to the result.
+    board = await second(".stage .board").element_handle()
     await second.guess("crane")
     await second.sees("You won!", ".result")
+    assert await board.evaluate("board => board.isConnected")
     await second.sees("+48 Rating 1048", ".result")
     await first.sees("You finished 2nd", ".result")
     await first.sees("−48 Rating 952", ".result")
@@ -107,11 +110,17 @@ async def test_a_full_board_fits_a_small_phone_and_ends_in_a_draw(serve, visit):
     for turn, word in enumerate(MISSES):
         await players[turn % 2].guess(word)
     await expect(phone(".stage .played")).to_have_count(10)
+    # A key keeps its best colour, whoever found it.
+    for player in players:
+        await expect(player(".key.correct")).to_have_text(["e", "r", "a", "c", "n"])
 
-    for selector in (".clock", ".keyboard", ".current", ".row:nth-child(10)", ".row:last-child"):
-        await expect(phone(f".stage {selector}")).to_be_in_viewport(ratio=0.99)
-    size = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
-    assert await phone.page.evaluate(size) == [360, 640]
+    # On its side the newest rows fit, and upright all twelve.
+    for width, height, oldest in ((640, 320, 5), (360, 640, 1)):
+        await phone.page.set_viewport_size({"width": width, "height": height})
+        for selector in (".clock", ".keyboard", f".row:nth-child({oldest})", ".row:last-child"):
+            await expect(phone(f".stage {selector}")).to_be_in_viewport(ratio=0.99)
+        size = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
+        assert await phone.page.evaluate(size) == [width, height]
     await phone.is_accessible()
     await desktop.is_accessible()
 
@@ -144,6 +153,12 @@ async def test_a_norwegian_browser_gets_a_norwegian_game_with_dead_keys(serve, v
         "Input.imeSetComposition", {"text": "˚", "selectionStart": 1, "selectionEnd": 1}
     )
     await keys.send("Input.insertText", {"text": "Å"})
+    await first.has_typed("blå")
+    # And of a ring that comes after its letter.
+    await first.page.keyboard.press("Backspace")
+    await first.type("A")
+    await first.has_typed("bla")
+    await first.type("\u030a")
     await first.has_typed("blå")
     await first.guess("bÆr")
     assert await first.board() == [("blåbær", "GGGGGG")]

@@ -52,7 +52,7 @@ async def test_a_room_by_link_with_a_kick_a_skip_and_a_rematch(serve, visit):
 
 
 async def test_settings_last_and_a_forgotten_guest_starts_anew(serve, visit):
-    server = serve(bots=True, bot_seconds=100)
+    server = serve(bots=True, bot_seconds=100, seats=16)
     visitor = await visit(server.url)
     await visitor.press("Settings")
     await visitor.page.get_by_label("Colour-blind colours").check()
@@ -86,6 +86,10 @@ async def test_settings_last_and_a_forgotten_guest_starts_anew(serve, visit):
     await visitor.press("Spill")
     await visitor.press("Spill mot boter nå, uten rating")
     await visitor.sees("Bot ", ".stage .versus")
+    await visitor.press("Innstillinger")
+    await visitor.page.get_by_label("Tema").select_option("")
+    await visitor.press("Lukk")
+    await visitor.is_accessible()  # with 16 seats, the standings scroll
     await visitor.press("Gi opp")
     await visitor("dialog .danger").click()
     await visitor.sees("Uten rating", ".result")

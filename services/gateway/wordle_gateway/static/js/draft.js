@@ -33,7 +33,7 @@ function lettersOf(text, code) {
 /** @param {string[]} letters */
 function edit(letters) {
 	Object.assign(draft, { letters, refusal: "" });
-	tab.set("draft", { duel: draft.duel, letters });
+	tab.set("draft", draft);
 	if (!draft.sent) client.typing(letters.length);
 	redraw();
 }
@@ -50,7 +50,8 @@ function refuse(reason) {
 /** @param {string} text */
 export function type(text) {
 	const { duel, state } = client.tournament ?? {};
-	if (duel?.next && state) edit([...draft.letters, ...lettersOf(text, state.language)].slice(0, duel.length ?? 0));
+	// The whole word, since some keyboards send an accent after its letter.
+	if (duel?.next && state) edit(lettersOf(draft.letters.join("") + text, state.language).slice(0, duel.length ?? 0));
 }
 
 export const erase = () => edit(draft.letters.slice(0, -1));
@@ -80,7 +81,10 @@ client.on("change", () => {
 	const key = `${id} ${duel.duel}`;
 	if (key !== draft.duel) {
 		const saved = tab.get("draft");
-		Object.assign(draft, { duel: key, letters: saved?.duel === key ? saved.letters : [], sent: null, turn: 0 });
+		// A word sent for the turn that is still running never arrived.
+		const { letters } =
+			saved?.duel !== key ? { letters: [] } : saved.sent?.turn === duel.next.turn ? saved.sent : saved;
+		Object.assign(draft, { duel: key, letters, sent: null, turn: 0 });
 	}
 	if (draft.turn === duel.next.turn) return;
 	Object.assign(draft, { turn: duel.next.turn, sent: null, refusal: "" });

@@ -1,4 +1,5 @@
 import { app, client, openDialog, redraw, route, setRoute } from "./app.js";
+import "./awake.js";
 import { h, patch } from "./dom.js";
 import "./feedback.js";
 import { iconButton } from "./parts/controls.js";

@@ -24,6 +24,7 @@ export function t(key, values = {}) {
 /** @param {unknown} error */
 export function explain(error) {
 	const { code, message } = /** @type {Loose} */ (error);
+	if (code === "unavailable" || code === "timeout") return t("unreachable");
 	return code in texts ? t(code, { message }) : `${message}`;
 }
 

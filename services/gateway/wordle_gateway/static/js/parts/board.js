@@ -46,7 +46,7 @@ export function board(scene, duel, open = {}) {
 		return h(
 			"li.row",
 			{ class: [state, kind, id === right && "right"], "aria-hidden": !said && "true" },
-			h("span.sr", said),
+			h("span.sr", { lang: document.documentElement.lang }, said),
 			id &&
 				(state !== "later" || kind) &&
 				h(".mark", { "aria-hidden": "true" }, avatarOf(scene, id), h("bdi", nameOf(scene, id))),

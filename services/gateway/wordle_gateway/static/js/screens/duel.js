@@ -18,28 +18,24 @@ function openRows({ myTurn, typing }, { next }) {
 	return { [next.turn]: { letters: times(Math.min(typing?.count ?? 0, 32), () => "") }, [next.turn + 1]: mine };
 }
 
+/** What scrolls must be within the keyboard's reach. @param {TextKey} name */
+const scrolling = (name) => ({ tabindex: 0, role: "group", "aria-label": t(name) });
+
 /** The duel in the middle, with the standings and the other duels beside it. @param {Tournament} tournament @param {Duel | undefined} duel @param {Child} panel */
 export function arena(tournament, duel, panel) {
 	const { state, myTurn } = tournament;
 	const others = tournament.finished ? [] : state.duels.filter((other) => other.duel !== duel?.duel && other.length);
 	const stage = duel?.length && [
 		versus(tournament, duel, duel.next ? clock(duel.next.deadline, state.rules.turn_ms) : undefined),
-		h(
-			".well",
-			h(
-				".scroller",
-				{ tabindex: 0, role: "group", "aria-label": t("board") },
-				board(tournament, duel, openRows(tournament, duel)),
-			),
-		),
+		h(".well", h(".scroller", scrolling("board"), board(tournament, duel, openRows(tournament, duel)))),
 	];
 	return h(
 		".arena",
 		h(".stage", { class: myTurn && "my-turn" }, stage, panel),
-		h(".side.first", standings(tournament)),
+		h(".side.first", scrolling("standings"), standings(tournament)),
 		h(
 			".side.others",
-			others.length > 0 && { tabindex: 0, role: "group", "aria-label": t("otherDuels") },
+			others.length > 0 && scrolling("otherDuels"),
 			others.map((other) => duelCard(tournament, other)),
 		),
 	);
@@ -51,6 +47,8 @@ export function duelScreen(tournament, duel) {
 	const name = nameOf(tournament, sides(tournament, duel)[1]);
 	const turn = myTurn ? t("yourTurn") : t("theirTurn", { name });
 	const count = t("turnOf", { n: duel.next?.turn, all: 2 * state.rules.turns });
+	const won = duel.winner === tournament.viewer;
+	const cost = duel.outcome !== "resigned" && t(won ? "lifeTaken" : duel.winner ? "lifeLost" : "livesLost", { name });
 	const panel = [
 		h("h1.sr", t("youMeet", { name })),
 		duel.next
@@ -58,7 +56,7 @@ export function duelScreen(tournament, duel) {
 					h("p.turn", { class: draft.refusal && "refused" }, h("b", draft.refusal || turn), h("span", count)),
 					keyboard(state.language, duel.keyboard),
 				]
-			: h(".card.verdict", outcome(tournament, duel), duel.winner !== tournament.viewer && h("p", t("lifeLost"))),
+			: h(".card.verdict", duel.outcome && [outcome(tournament, duel), h("p", cost)]),
 	];
 	return { name: "duel", title: duel.next ? `${myTurn ? "▶ " : ""}${turn}` : "", body: arena(tournament, duel, panel) };
 }

@@ -16,7 +16,9 @@ client.on("event", (event, { id, duel, state, catchingUp }) => {
 	if (event.type !== "duel_ended" || event.duel !== duel?.duel) return;
 	// The state keeps only two rounds, and the result shows this duel for longer.
 	tab.set("duel", { id, duel });
-	if (!catchingUp && duel.length) linger = { id, until: client.now() + Math.min(LINGER_MS, state.rules.intro_ms / 2) };
+	// Never zero, since the result may be the next event.
+	const ms = Math.min(LINGER_MS, Math.max(500, state.rules.intro_ms / 2));
+	if (!catchingUp && duel.length) linger = { id, until: client.now() + ms };
 });
 
 /** @param {Tournament} tournament @returns {Duel | undefined} */
@@ -31,7 +33,8 @@ function lastEnded({ id, state, viewer }) {
 /** @param {Tournament} tournament */
 function choose(tournament) {
 	const { id, state, me, duel, finished } = tournament;
-	if (duel?.next) return duelScreen(tournament, duel);
+	// Not `next`: the last row comes an event before the outcome, and the board must not blink.
+	if (duel?.length && !duel.outcome && !finished) return duelScreen(tournament, duel);
 	const last = lastEnded(tournament);
 	if (finished || (me?.place && watchingOn !== id)) {
 		// Whoever was watching sees how the final ended.
