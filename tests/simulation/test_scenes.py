@@ -240,6 +240,25 @@ def test_a_lobby_that_a_failover_brings_back_ends_when_it_starts_again(ended):
         assert not anna.lobby
 
 
+def test_a_player_who_is_out_and_is_seated_again_by_a_failover_sees_the_end():
+    with staged(seats=3, lobby_seconds=2) as stage:
+        anna, bo, cy = (stage.guest(stage.running("gateway")[0]) for _ in range(3))
+        anna.send("play")
+        stage.wait(0.05)
+        stage.redis.stop_replicating(b"{hub}")
+        for puppet in bo, cy:
+            puppet.send("play")
+        stage.wait(0.1)
+        (tournament,) = anna.playing
+        anna.send("resign", tournament=tournament)
+        stage.wait(0.1)
+        fail_over(stage)
+        stage.wait(2)
+        bo.send("resign", tournament=tournament)
+        stage.wait(0.1)
+        assert anna.heard("tournament_finished")
+
+
 def test_with_replicas_waited_for_a_lost_commit_was_never_told():
     with staged(wait_for_replicas=1) as stage:
         anna, bo, tournament = stage.duel()

@@ -118,9 +118,9 @@ class Attendee:
     def _call_off(self, tournament: str, lobby: str | None) -> None:
         self._called_off = tournament
         for viewer in self.viewers:
-            # After a failover it may be running without them, and they may be watching it.
+            # After a failover it may be running all the same, and they may be watching it.
             feed = viewer.following.get(tournament)
-            if not (feed and feed.state and viewer.player not in feed.state.players):
+            if not (feed and feed.state):
                 viewer.stop_following(tournament)
         if not (self.lobby and self.lobby["lobby"] == lobby):
             self._tell(_closed(lobby or tournament))
