@@ -145,7 +145,9 @@ class Player:
         if chance < 0.25:
             self._world.report.count("reconnect")
             self.socket.reset()
-        elif chance < 0.55 and self._guesses:
+        elif chance < 0.37:
+            self._sit_down()  # Most often they have a seat already.
+        elif chance < 0.6 and self._guesses:
             self.send("guess", **rng.choice(self._guesses))
         elif chance < 0.9 and others:
             tournament = rng.choice(others[-3:])
