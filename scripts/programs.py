@@ -2,6 +2,7 @@
 
 Each line of each file given is `COMMAND DEBIAN_PACKAGE CONDA_PACKAGE`, with `-` for none. Debian's
 is preferred where this is root or can sudo; conda-forge's goes into .tools/, and needs neither.
+A `COMMAND` of `NAME:PROGRAM` installs conda-forge's PROGRAM as NAME, to keep versions apart.
 """
 
 import asyncio
@@ -29,17 +30,19 @@ async def install_from_conda_forge(command: str, package: str) -> None:
     """Each package gets a prefix of its own, so that none changes another's libraries."""
     from rattler import VirtualPackage, install, solve
 
-    prefix = TOOLS / "conda" / command
+    name, _, program = command.partition(":")
+    prefix = TOOLS / "conda" / name
     records = await solve(["conda-forge"], [package], virtual_packages=VirtualPackage.detect())
     await install(records, prefix, show_progress=sys.stderr.isatty())
-    link = TOOLS / "bin" / command
+    link = TOOLS / "bin" / name
     link.parent.mkdir(exist_ok=True)
     link.unlink(missing_ok=True)
-    link.symlink_to(prefix / "bin" / command)
+    link.symlink_to(prefix / "bin" / (program or name))
 
 
 def is_installed(command: str) -> bool:
-    return bool(shutil.which(command) or (TOOLS / "bin" / command).exists())
+    name = command.partition(":")[0]
+    return bool(shutil.which(name) or (TOOLS / "bin" / name).exists())
 
 
 def main(files: list[str]) -> None:
