@@ -37,7 +37,7 @@ REQUEST_SECONDS = 10
 READ_TRIES = 4
 
 M = TypeVar("M", bound=Model)
-TokenSource = str | Callable[[], str | Awaitable[str]] | None
+TokenSource = str | Callable[[], str | Awaitable[str | None] | None] | None
 
 
 class _Token(Model):
@@ -103,7 +103,10 @@ class Api:
 
     async def _fresh_token(self) -> str | None:
         token = self._get_token() if self._get_token else self.token
-        return await token if inspect.isawaitable(token) else token
+        fresh = await token if inspect.isawaitable(token) else token
+        # With none, each reconnect would make one more guest.
+        fresh = fresh or self.token
+        return fresh and fresh.strip()
 
     async def _request(
         self, method: str, path: str, *, auth: bool = False, **options: Any
@@ -157,9 +160,10 @@ class Api:
         params = {name: value for name, value in query.items() if value is not None}
         return await self._call(kind, "GET", path, params=params, auth=auth)
 
-    async def create_guest(self) -> Player:
-        """Makes a guest, and takes its token."""
-        guest = await self._call(_Guest, "POST", "/players")
+    async def create_guest(self, *, language: str | None = None) -> Player:
+        """Makes a guest with a nickname in that language, and takes its token."""
+        body = {"language": language} if language else None
+        guest = await self._call(_Guest, "POST", "/players", json=body)
         self._set_token(guest.token)
         return guest.player
 
@@ -181,7 +185,7 @@ class Api:
         return answer.token
 
     async def get_history(
-        self, limit: int | None = None, cursor: str | None = None
+        self, *, limit: int | None = None, cursor: str | None = None
     ) -> Page[LedgerLine]:
         return await self._page(Page[LedgerLine], "/players/me/history", limit, cursor, auth=True)
 
@@ -189,7 +193,7 @@ class Api:
         return await self._call(Player, "GET", f"/players/{quote(player, safe='')}")
 
     async def get_leaderboard(
-        self, limit: int | None = None, cursor: str | None = None
+        self, *, limit: int | None = None, cursor: str | None = None
     ) -> Page[Player]:
         return await self._page(Page[Player], "/leaderboard", limit, cursor)
 
@@ -210,7 +214,7 @@ class Api:
         return self._word_list[1]
 
     async def get_tournaments(
-        self, limit: int | None = None, cursor: str | None = None
+        self, *, limit: int | None = None, cursor: str | None = None
     ) -> Page[RunningTournament]:
         return await self._page(Page[RunningTournament], "/tournaments", limit, cursor)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from wordle_client import errors
 from wordle_client.folding import colors_of
-from wordle_client.frames import LobbyLeft, Snapshot
+from wordle_client.frames import Lobby, LobbyLeft, Snapshot
 from wordle_client.models import Row, TurnId
 from wordle_client.tournament import Tournament
 
@@ -66,7 +66,16 @@ async def play_tournament(
 async def _take_seat(client: "Client", language: str | None, room: str | None) -> Tournament:
     before = None if client._picture.playing else client.tournament
     left: list[LobbyLeft] = []
-    remove = client.on(LobbyLeft, left.append)
+
+    def note(frame: object) -> None:
+        nonlocal language, room
+        if isinstance(frame, LobbyLeft):
+            left.append(frame)
+        elif isinstance(frame, Lobby):  # a lost seat is taken again there, and in no other queue
+            language, room = frame.language, frame.room
+
+    note(client.lobby)
+    remove = client.on(object, note)
     try:
         while True:
             if not client.seated:

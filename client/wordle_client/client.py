@@ -8,7 +8,7 @@ from typing import Any, Literal
 from wordle_client.bots import Bot, play_tournament
 from wordle_client.commands import Json
 from wordle_client.connection import Connection
-from wordle_client.errors import NotYourTurn
+from wordle_client.errors import NotYourTurn, UnknownRoom, UnknownTournament
 from wordle_client.models import Player, TurnId
 from wordle_client.tournament import Tournament
 
@@ -20,6 +20,7 @@ class Client(Connection):
 
     _typed: tuple[TurnId, int] | None = None
     _typing_timer: asyncio.TimerHandle | None = None
+    _last_room: str | None = None  # its `lobby` frame may come after the `ok`
 
     @cached_property
     def _seat_lock(self) -> asyncio.Lock:
@@ -28,11 +29,21 @@ class Client(Connection):
     async def _seat_command(self, type: str, **fields: Any) -> Json:
         # One at a time, so that a resent `play` cannot overtake the `cancel` after it.
         async with self._seat_lock:
-            return await self.command(type, **fields)
+            answer = await self.command(type, **fields)
+            self._last_room = answer.get("room") or fields.get("room")
+            return answer
 
     @property
-    def _room(self) -> str | None:
-        return self.lobby.room if self.lobby else None
+    def _room(self) -> str:
+        if not (room := self.lobby.room if self.lobby else self._last_room):
+            raise UnknownRoom("You are in no private room.")
+        return room
+
+    @property
+    def _mine(self) -> str:
+        if not self._picture.mine:
+            raise UnknownTournament("You have no tournament.")
+        return self._picture.mine
 
     @property
     def turn(self) -> TurnId | None:
@@ -69,11 +80,11 @@ class Client(Connection):
 
     async def rematch(self, tournament: str | None = None) -> str:
         """Returns the new room's code."""
-        answer = await self._seat_command("rematch", tournament=tournament or self._picture.mine)
+        answer = await self._seat_command("rematch", tournament=tournament or self._mine)
         return str(answer["room"])
 
     async def resign(self, tournament: str | None = None) -> None:
-        await self.command("resign", tournament=tournament or self._picture.mine)
+        await self.command("resign", tournament=tournament or self._mine)
 
     async def guess(self, word: str, turn: TurnId | None = None) -> None:
         """By default for the player's running turn."""
@@ -121,9 +132,14 @@ class Client(Connection):
             self._tell()
         return player
 
+    async def replace_token(self) -> str:
+        async with self._ending_token:
+            return await super().replace_token()
+
     async def delete_me(self) -> None:
-        await super().delete_me()
-        await self.close()
+        async with self._ending_token:
+            await super().delete_me()
+            await self.close()
 
     async def play_tournament(
         self,
@@ -134,6 +150,8 @@ class Client(Connection):
         until: Literal["finished", "placed"] = "finished",
     ) -> Tournament:
         """Takes a seat, unless the player has one, and asks `bot` for a word at each turn."""
+        if until not in ("finished", "placed"):
+            raise ValueError(f'`until` is "finished" or "placed", not {until!r}.')
         await self.connect()
         return await play_tournament(self, bot, language, room, until == "placed")
 

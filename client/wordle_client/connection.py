@@ -21,6 +21,9 @@ from wordle_client.tournament import Tournament
 
 log = logging.getLogger("wordle_client")
 
+# Typing that came late, and a token's end, on which the next hello has the last word.
+_UNTOLD_CODES = (None, "stale_turn", "not_your_turn", "bad_token", "banned")
+
 
 class Connection(Api, Listeners):
     """`connect_timeout` bounds the wait for the first welcome; after it the client never gives up.
@@ -48,6 +51,8 @@ class Connection(Api, Listeners):
         self._link: Link | None = None
         self._task: asyncio.Task[None] | None = None
         self._last_failure = "no answer"
+        # Held while a request ends the token: the socket may close before its answer comes.
+        self._ending_token = asyncio.Lock()
 
     @property
     def player(self) -> Player:
@@ -118,6 +123,8 @@ class Connection(Api, Listeners):
             self.error = error
             self._commands.fail(error or errors.Closed("The client was closed."))
             self._set_status("closed")
+            if error:
+                self._tell(error)
 
     def _set_status(self, status: Status) -> None:
         if status != self.status:
@@ -133,7 +140,8 @@ class Connection(Api, Listeners):
         failures = 0
         while True:
             link = self._link = Link(self._clock, self._receive)
-            held, wait = self.token, 0.0
+            async with self._ending_token:
+                held, wait = self.token, 0.0
             try:
                 hello = {"type": "hello", "token": await self._token_for_hello()}
                 hello_fields = {"language": self.language, "resume": self._picture.resume()}
@@ -145,7 +153,8 @@ class Connection(Api, Listeners):
                 self._last_failure, wait = str(error), error.retry_after_ms / 1000
             except Exception as error:
                 # A token that was replaced in the meantime has yet to be tried.
-                if not isinstance(error, errors.AccessDenied) or held == self.token:
+                replaced = held != self.token or self._ending_token.locked()
+                if not (replaced and isinstance(error, errors.AccessDenied)):
                     return self._end(error)
             log.info("reconnecting: %s", self._last_failure)
             if self.status == "connected":
@@ -181,7 +190,7 @@ class Connection(Api, Listeners):
                 for tournament in self.tournaments.values():
                     if tournament.catching_up:
                         self._repair(tournament, False)
-            elif data.get("code") not in (None, "stale_turn", "not_your_turn"):  # late typing
+            elif data.get("code") not in _UNTOLD_CODES:
                 self._tell(errors.WordleError.from_answer(data))
             return
         try:

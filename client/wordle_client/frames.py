@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from wordle_client.events import parse_event
-from wordle_client.models import LedgerLine, Model, Player, State, TurnId
+from wordle_client.models import LedgerLine, Model, Player, Rules, State, TurnId
 
 Status = Literal["connecting", "connected", "reconnecting", "closed"]
 
@@ -41,6 +41,8 @@ class Lobby(Model):
     seats: int
     players: tuple[LobbyPlayer, ...]
     starts_at: int | None
+    rules: Rules
+    bots: bool
     room: str | None = None
     host: str | None = None
 

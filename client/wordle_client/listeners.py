@@ -27,6 +27,8 @@ class Listeners:
 
     def on(self, kind: type[T], listener: Callable[[T], object]) -> Callable[[], None]:
         """Calls `listener` with each `kind`, such as `Event` or `Lobby`. Returns its remover."""
+        if isinstance(kind, str):
+            raise TypeError(f"A kind is a class, such as events.GuessMade, and not {kind!r}.")
         if inspect.iscoroutinefunction(listener):
             raise TypeError("A listener is never awaited: use `async for` on stream(kind).")
         key = object()

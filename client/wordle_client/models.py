@@ -111,6 +111,7 @@ class Language(Model):
     code: str
     name: str
     alphabet: str
+    lower: dict[str, str] = {}
     keyboard: tuple[str, ...]
     word_list: str
 
@@ -124,6 +125,9 @@ class RunningTournament(Model):
     tournament: str
     language: str
     round: int
+    players: int
+    still_in: int
+    started_at: int
 
 
 class Page(Model, Generic[T]):

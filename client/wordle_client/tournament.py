@@ -24,6 +24,10 @@ class Tournament:
         self.catching_up = False
         self._state: State | None = None
 
+    def __repr__(self) -> str:
+        status = self._state.status if self._state else "empty"
+        return f"<Tournament {self.id}: {status}, seq {self.seq}, place {self.place}>"
+
     @property
     def state(self) -> State:
         """Replaced at each event, never changed."""

@@ -5,9 +5,10 @@ import * as sdk from "../../services/gateway/wordle_gateway/static/sdk/wordle-cl
 
 const say = (message) => console.log(JSON.stringify(message));
 const { native, ...options } = JSON.parse(process.argv[2]);
+if (options.token === "()=>null") options.token = () => null;
 const client = new sdk.WordleClient({ ...options, ...(native ? {} : { WebSocket }) });
 const KINDS = ["lobby", "lobby_left", "event", "snapshot", "caught_up", "typing", "presence", "rating_changed"];
-for (const kind of [...KINDS, "welcome", "status", "token"]) {
+for (const kind of [...KINDS, "guess_made", "welcome", "status", "token"]) {
   client.on(kind, (frame) => say({ heard: [kind, frame] }));
 }
 client.on("error", (error) => say({ heard: ["error", error.code] }));

@@ -1,6 +1,7 @@
 """A server that says just what a test tells it to, for orders of frames that are rare in life."""
 
 import asyncio
+import inspect
 import json
 import time
 
@@ -16,6 +17,7 @@ WORDS = json.loads((VECTORS / "words.json").read_text("utf-8"))
 ME, ID = STATES[0]["as"], LOG[0]["tournament"]
 MINE = [event.to_json() for event in sdk.view_events(map(sdk.parse_event, LOG), ME)]
 LOBBY = {"type": "lobby", "lobby": "L", "language": "nb", "seats": 5, "players": [], "starts_at": 9}
+LOBBY |= {"rules": LOG[0]["rules"], "bots": True}
 RESULT = {"tournament": ID, "place": 3, "before": 737, "after": 750, "delta": 13, "at": 5}
 
 
@@ -83,7 +85,8 @@ class Scripted:
         return int(time.time() * 1000) + self.ahead_ms
 
     async def _http(self, request):
-        return self.http_answers.pop(0) if self.http_answers else web.json_response(WORDS)
+        answer = self.http_answers.pop(0) if self.http_answers else web.json_response(WORDS)
+        return await answer() if inspect.iscoroutinefunction(answer) else answer
 
     async def _socket(self, request):
         peer = Peer(web.WebSocketResponse(), self)

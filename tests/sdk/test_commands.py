@@ -150,12 +150,66 @@ async def test_a_bot_that_knows_no_word_is_stopped(scripted, client):
 
 async def test_a_bot_takes_a_lost_seat_again_but_not_after_a_kick(scripted, client):
     peer = await scripted.connect(client)
-    running = client.begin("run_bot", [], room="ABC")
-    for reason in ("absent", "kicked"):
-        await peer.ok(await peer.next("play"))
-        await peer.send(LOBBY, {"type": "lobby_left", "lobby": "L", "reason": reason})
+    running = client.begin("run_bot", [])
+    for reason, room in (("absent", None), ("kicked", "ABC")):
+        await peer.ok(play := await peer.next("play"))
+        assert play.get("room") == room  # where it sat, and not in the rated queue
+        left = {"type": "lobby_left", "lobby": "L", "reason": reason}
+        await peer.send(LOBBY | {"room": "ABC"}, left)
     with pytest.raises(Refused, match="lobby_left"):
         await running
+
+
+async def test_the_own_room_is_known_from_its_ok_and_none_is_said_plainly(scripted, client):
+    peer = await scripted.connect(client)
+    for name, code in (("start_room", "unknown_room"), ("resign", "unknown_tournament")):
+        with pytest.raises(Refused, match=code):
+            await client.call(name)
+    creating = client.begin("create_room")
+    await peer.ok(await peer.next("create_room"), room="ABC")
+    await creating
+    starting = client.begin("start_room")
+    await peer.ok(start := await peer.next("start_room"))
+    await starting
+    assert start["room"] == "ABC"
+
+
+async def test_its_own_new_token_is_awaited_and_anothers_is_one_error(scripted, client):
+    peer = await scripted.connect(client)
+
+    async def end_token():
+        await peer.send({"type": "error", "code": "bad_token", "message": "Replaced."})
+        await peer.socket.close(code=4001)
+
+    async def late_answer():
+        await end_token()
+        await client.hears("status", 3)
+        await asyncio.sleep(0.2)  # the fault: longer than the first wait before a reconnect
+        return web.json_response({"token": "new"})
+
+    scripted.http_answers = [late_answer]
+    await client.call("replace_token")
+    peer = await scripted.welcome(token="new")
+    await client.hears("welcome", 2)
+    assert (peer.hello["token"], client.heard("error")) == ("new", [])
+
+    await end_token()
+    peer = await scripted.accept()
+    await peer.refuse(peer.hello, "bad_token")
+    await client.hears("error")
+    assert (await client.call("picture"))["status"] == "closed"
+    assert client.heard("error") == ["bad_token"]
+
+
+async def test_a_token_read_from_a_file_may_end_in_a_line_break(scripted, start, kind):
+    client = await start(kind, scripted.url, token="a.b.c\r\n")
+    assert (await scripted.connect(client)).hello["token"] == "a.b.c"
+
+
+async def test_a_token_function_with_no_token_keeps_the_guest(scripted, start, kind):
+    client = await start(kind, scripted.url, token=(lambda: None) if kind is Python else "()=>null")
+    await (await scripted.connect(client)).drop()
+    assert (await scripted.welcome()).hello["token"] == "T"
 
 
 @pytest.mark.long

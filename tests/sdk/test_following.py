@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.sdk.drivers import Refused
+from tests.sdk.drivers import JavaScript, Refused
 from tests.sdk.scripted import ID, LOBBY, ME, MINE, RESULT, caught_up, position, snapshot
 
 
@@ -24,6 +24,13 @@ async def test_it_resumes_with_its_token_and_drops_repeats(scripted, client):
     assert client.heard("token") == ["T"]
     held = (await client.call("picture"))["tournament"]
     assert (held["state"], held["receipt"]) == (snapshot(25)["state"], MINE[24]["receipt"])
+
+
+async def test_javascript_listens_for_one_type_of_event(scripted, start):
+    client = await start(JavaScript, scripted.url)
+    await (await scripted.connect(client)).send(*MINE)
+    await client.hears("event", len(MINE))
+    assert client.heard("guess_made") == [e for e in MINE if e["type"] == "guess_made"]
 
 
 async def test_a_gap_is_filled_with_one_watch(scripted, client):

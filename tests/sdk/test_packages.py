@@ -15,8 +15,10 @@ USAGE = """
 import { connect, WordleError } from "wordle-tournament-client";
 const client = await connect({ url: "http://127.0.0.1:8080" });
 client.on("event", (event) => event.type === "guess_made" && event.colors.length);
-const { me } = await client.playTournament((board) => board.candidates[0]);
-export const place: number | null | undefined = me?.place;
+client.on("guess_made", (event) => event.colors.length + (client.turn?.duel ?? 0));
+await connect("http://127.0.0.1:8080");
+const tournament = await client.playTournament((board) => board.candidates[0]);
+export const place: number | null = tournament.place;
 export const code: string = new WordleError("closed").code;
 // @ts-expect-error: a word is a string
 client.guess(5);
@@ -106,8 +108,29 @@ async def test_a_stream_is_bounded_and_a_failing_listener_harms_no_other(monkeyp
     assert "ZeroDivisionError" in caplog.text
 
 
-def test_an_async_listener_is_refused():
+async def test_python_names_a_mistake_that_would_pass_in_silence():
     async def listener(event): ...
 
     with pytest.raises(TypeError, match="stream"):
         Client().on(Event, listener)
+    with pytest.raises(TypeError, match="a class"):
+        Client().on("guess_made", print)
+    with pytest.raises(ValueError, match="placed"):
+        await Client("http://127.0.0.1:1").play_tournament(str, until="place")
+
+
+def test_javascript_names_a_mistake_that_would_pass_in_silence():
+    code = """
+        import { WordleClient } from "./wordle-client.js";
+        const client = new WordleClient("http://127.0.0.1:1");
+        console.log(client.url);
+        for (const mistake of [
+          async () => client.on("guessMade", () => {}),
+          () => client.play("ABCDEF"),
+          () => client.playTournament(String, "ABCDEF"),
+          () => client.playTournament(String, { until: "place" }),
+          () => client.getLeaderboard(10),
+        ]) await mistake().catch((error) => console.log(error.name));
+    """
+    output = run("node", "--input-type=module", "-e", code, cwd=JS_SDK)
+    assert output.split() == ["http://127.0.0.1:1", *["TypeError"] * 5]

@@ -80,9 +80,9 @@ export type GameEvent = { tournament: string; seq: number; at: number; receipt: 
 export interface Player { id: string; nickname: string; rating: number; played: number }
 export interface RankedPlayer extends Player { rank: number | null }
 export interface LedgerLine { tournament: string; place: number; before: number; after: number; delta: number; at: number }
-export interface Language { code: string; name: string; alphabet: string; keyboard: string[]; word_list: string }
+export interface Language { code: string; name: string; alphabet: string; lower: Record<string, string>; keyboard: string[]; word_list: string }
 export interface WordList { secrets: string[]; accepted: string[] }
-export interface RunningTournament { tournament: string; language: string; round: number; [more: string]: unknown }
+export interface RunningTournament { tournament: string; language: string; round: number; players: number; still_in: number; started_at: number }
 export interface Page<T> { items: T[]; next: string | null }
 export interface PageQuery { limit?: number; cursor?: string | null }
 
@@ -102,6 +102,8 @@ export interface Lobby {
   seats: number;
   players: { id: string; nickname: string }[];
   starts_at: number | null;
+  rules: Rules;
+  bots: boolean;
   room?: string;
   host?: string;
 }
@@ -117,7 +119,8 @@ export type ErrorCode =
   | "unavailable" | "unknown_language" | "already_seated" | "already_started" | "unknown_room"
   | "not_host" | "bad_rules" | "too_few_players" | "too_many_watched" | "bad_nickname"
   | "unknown_tournament" | "not_a_player" | "stale_turn" | "not_your_turn" | "wrong_length"
-  | "not_in_word_list" | "still_running"
+  | "not_in_word_list" | "still_running" | "bad_request" | "unknown_player" | "unknown_word_list"
+  | "not_found" | "method_not_allowed" | "too_large"
   // The SDK's own:
   | "closed" | "timeout" | "unreachable" | "bad_response" | "bad_url" | "bad_log" | "no_websocket"
   | "too_many_pending" | "lobby_left"
@@ -161,6 +164,8 @@ export class Tournament {
   readonly me: Seat | null;
   readonly duel: Duel | null;
   readonly opponent: string | null;
+  /** The viewer's, once they have one. */
+  readonly place: number | null;
   /** The running turn, if it is the viewer's. */
   readonly myTurn: Next | null;
   /** Takes in a snapshot or the next event. False, with no change, for any other event. */
@@ -168,22 +173,24 @@ export class Tournament {
   isRunning(turn: { duel: number; turn: number } | null): boolean;
 }
 
+export type Url = string | URL | (string | URL)[];
+
 export interface ApiOptions {
   /** The gateway, or several to try in turn. In a page, the default is the page's origin. */
-  url?: string | string[];
+  url?: Url;
   /** None makes a guest. A function is asked before each connection and authorised request. */
-  token?: string | null | (() => string | Promise<string>);
+  token?: string | null | (() => string | null | Promise<string | null>);
   fetch?: typeof fetch;
 }
 
 /** The HTTP routes. Reads are tried four times before they fail as `unreachable` or `unavailable`. */
 export class WordleApi {
-  constructor(options?: ApiOptions);
+  constructor(options?: ApiOptions | Url);
   /** The gateway in use, with no trailing slash. */
   readonly url: string;
   token: string | null;
-  /** Makes a guest, and takes its token. */
-  createGuest(): Promise<Player>;
+  /** Makes a guest with a nickname in that language, and takes its token. */
+  createGuest(options?: { language?: string }): Promise<Player>;
   getMe(): Promise<RankedPlayer>;
   rename(nickname: string): Promise<RankedPlayer>;
   deleteMe(): Promise<void>;
@@ -212,8 +219,11 @@ export interface ClientOptions extends ApiOptions {
 
 export type Status = "connecting" | "connected" | "reconnecting" | "closed";
 
+/** One for each type of event, such as `guess_made`. */
+export type EventListeners = { [E in GameEvent as E["type"]]: (event: E, tournament: Tournament) => void };
+
 /** Listeners run after the client's own fields have been updated. */
-export interface Listeners {
+export interface Listeners extends EventListeners {
   /** Anything that the client holds may have changed: draw again. */
   change(): void;
   status(status: Status): void;
@@ -250,7 +260,7 @@ export type Bot = (board: Board) => string | Promise<string>;
 
 /** A connection that mends itself. Commands wait for it, and reject with a WordleError. */
 export class WordleClient extends WordleApi {
-  constructor(options?: ClientOptions);
+  constructor(options?: ClientOptions | Url);
   readonly status: Status;
   /** Why the client closed by itself, such as `bad_token`. */
   readonly error: WordleError | null;
@@ -264,6 +274,8 @@ export class WordleClient extends WordleApi {
   readonly tournaments: ReadonlyMap<string, Tournament>;
   /** In a lobby, or unplaced in a tournament; true even before its first frame has come. */
   readonly seated: boolean;
+  /** The running turn, if it is the player's. */
+  readonly turn: TurnId | null;
   readonly lastResult: LedgerLine | null;
 
   /** Resolves at the welcome. After `bad_token`, set `token = null` and call it again for a guest. */
@@ -302,4 +314,4 @@ export class WordleClient extends WordleApi {
 }
 
 /** `new WordleClient(options).connect()`. */
-export function connect(options?: ClientOptions): Promise<WordleClient>;
+export function connect(options?: ClientOptions | Url): Promise<WordleClient>;

@@ -14,6 +14,12 @@ const MAX_ENDED = 32;
 const MAX_REFUSALS = 10;
 const FLOODING = 4029;
 const RANK = { "-": 1, Y: 2, G: 3 };
+// Typing that came late, and a token's end, on which the next hello has the last word.
+const UNTOLD_CODES = ["stale_turn", "not_your_turn", "bad_token", "banned"];
+const EVENTS = `tournament_started round_announced duel_started guess_made turn_skipped player_resigned
+  duel_ended player_placed clock_extended tournament_finished`.split(/\s+/);
+const NOTICES = `change status token error event welcome lobby lobby_left snapshot caught_up typing
+  presence rating_changed`.split(/\s+/);
 
 export class WordleError extends Error {
   constructor(code, message, details = {}) {
@@ -28,6 +34,18 @@ const refusal = (body) => new WordleError(body.code, body.message, body);
 const backoff = (tries) => Math.min(3000, 100 * 2 ** tries) * (0.5 + Math.random() / 2);
 const pick = (from, keys) =>
   Object.fromEntries(keys.filter((key) => key in from).map((key) => [key, from[key]]));
+
+const withUrl = (options = {}) =>
+  typeof options === "string" || options instanceof URL || Array.isArray(options) ? { url: options } : options;
+
+/**
+ * A string has none of the options' names, so `play(code)` would take a seat in the public queue.
+ * @returns {Record<string, any>}
+ */
+function named(options, example) {
+  if (typeof (options ?? {}) !== "object") throw new TypeError(`Options go in an object, as in ${example}.`);
+  return options ?? {};
+}
 
 export function colorsOf(secret, guess) {
   const letters = [...guess];
@@ -156,6 +174,10 @@ export class Tournament {
     return this.state?.players.find((player) => player.id === this.viewer) ?? null;
   }
 
+  get place() {
+    return this.me?.place ?? null;
+  }
+
   get duel() {
     return this.state?.duels.find((duel) => duel.players.includes(this.viewer)) ?? null;
   }
@@ -193,8 +215,9 @@ export class WordleApi {
   #fetch;
   #wordList = null;
 
-  /** @param {Record<string, any>} [options] */
-  constructor({ url = globalThis.location?.origin, token = null, fetch } = {}) {
+  constructor(options) {
+    /** @type {Record<string, any>} */
+    const { url = globalThis.location?.origin, token = null, fetch } = withUrl(options);
     this.#urls = [url].flat().map((one) => String(one).replace(/^ws/, "http").replace(/(\/v1\/ws)?\/*$/, ""));
     if (!this.#urls.length || !this.#urls.every((one) => /^https?:\/\/./.test(one))) {
       throw new WordleError("bad_url", `The url must be like http://127.0.0.1:8080, not ${url}.`);
@@ -225,12 +248,14 @@ export class WordleApi {
   }
 
   async _freshToken() {
-    return this.#getToken ? this.#getToken() : this.#token;
+    // With none, each reconnect would make one more guest.
+    return ((await this.#getToken?.()) || this.#token)?.trim();
   }
 
   async #request(method, path, { body = undefined, query = {}, auth = false, text = false } = {}) {
     const token = auth && (await this._freshToken());
-    const search = new URLSearchParams(Object.entries(query).filter(([, v]) => (v ?? null) !== null));
+    const given = Object.entries(named(query, "{ limit: 10 }")).filter(([, v]) => (v ?? null) !== null);
+    const search = new URLSearchParams(given);
     const headers = {};
     if (token) headers.Authorization = `Bearer ${token}`;
     if (body) headers["Content-Type"] = "application/json";
@@ -269,8 +294,9 @@ export class WordleApi {
     throw new WordleError(code, `${url} answered ${status}, and not as a game server.`, { status });
   }
 
-  async createGuest() {
-    const guest = await this.#request("POST", "/players");
+  async createGuest(options) {
+    const { language } = named(options, 'createGuest({ language: "nb" })');
+    const guest = await this.#request("POST", "/players", { body: language ? { language } : undefined });
     this.token = guest.token;
     return guest.player;
   }
@@ -366,18 +392,27 @@ export class WordleClient extends WordleApi {
   #mine = null; // the id of the player's latest tournament
   #lobbyAtWelcome = null;
   #replaying = null;
+  #lastRoom = null; // its `lobby` frame may come after the `ok`
+  #endingToken = null; // a request that ends the token: the socket may close before its answer comes
   #seatQueue = Promise.resolve();
   #typing = { timer: null, frame: null };
 
-  constructor(options = {}) {
+  constructor(options) {
     super(options);
-    this.#options = { connectTimeoutMs: 15000, commandTimeoutMs: 120000, ...options };
-    this.language = options.language;
+    /** @type {Record<string, any>} */
+    const { connectTimeoutMs = 15000, commandTimeoutMs = 120000, WebSocket, language } = withUrl(options);
+    this.#options = { connectTimeoutMs, commandTimeoutMs, WebSocket };
+    this.language = language;
   }
 
   get tournament() {
     const mine = this.tournaments.get(this.#mine);
     return mine?.state ? mine : null;
+  }
+
+  get turn() {
+    const mine = this.tournament;
+    return mine?.myTurn ? { tournament: mine.id, duel: mine.duel.duel, turn: mine.myTurn.turn } : null;
   }
 
   get seated() {
@@ -386,7 +421,7 @@ export class WordleClient extends WordleApi {
 
   get #playing() {
     const mine = this.tournaments.get(this.#mine);
-    return !!mine?.following && !mine.finished && !mine.me?.place;
+    return !!mine?.following && !mine.finished && !mine.place;
   }
 
   now() {
@@ -394,6 +429,9 @@ export class WordleClient extends WordleApi {
   }
 
   on(type, listener) {
+    if (!NOTICES.includes(type) && !EVENTS.includes(type)) {
+      throw new TypeError(`There is no ${type} to listen for. Choose from ${[...NOTICES, ...EVENTS].join(", ")}.`);
+    }
     if (!this.#listeners.has(type)) this.#listeners.set(type, new Set());
     this.#listeners.get(type).add(listener);
     return () => void this.#listeners.get(type).delete(listener);
@@ -486,9 +524,15 @@ export class WordleClient extends WordleApi {
 
   async #open() {
     const attempt = ++this.#attempt;
-    this.#after(OPEN_MS, () => this.#retry());
+    const failed = (cause) => {
+      this.#retry();
+      this.#emit("error", new WordleError("unreachable", `Could not connect: ${cause}`));
+    };
+    this.#after(OPEN_MS, () => (this.#socket ? this.#retry() : failed("no token came in time.")));
     try {
-      const token = (await this._freshToken()) ?? undefined;
+      if (this.#endingToken) await this.#endingToken;
+      if (attempt !== this.#attempt) return;
+      const token = await this._freshToken();
       if (attempt !== this.#attempt) return;
       const Socket = this.#options.WebSocket ?? globalThis.WebSocket;
       const socket = new Socket(`${this.url.replace(/^http/, "ws")}/v1/ws`);
@@ -498,9 +542,7 @@ export class WordleClient extends WordleApi {
       socket.onmessage = live(({ data }) => this.#receive(data));
       socket.onclose = socket.onerror = live(({ code }) => this.#retry(code === FLOODING ? 1000 : 0));
     } catch (error) {
-      if (attempt !== this.#attempt) return;
-      this.#retry();
-      this.#emit("error", new WordleError("unreachable", `Could not connect: ${error.message}`));
+      if (attempt === this.#attempt) failed(error?.message ?? error);
     }
   }
 
@@ -588,7 +630,7 @@ export class WordleClient extends WordleApi {
     if (frame.type === "welcome") return this.#welcomed(frame);
     if (frame.type !== "error") return;
     const passing = frame.code === "unavailable" || frame.code === "rate_limited";
-    if (passing || this.#hello.held !== this.token) this.#retry(frame.retry_after_ms);
+    if (passing || this.#endingToken || this.#hello.held !== this.token) this.#retry(frame.retry_after_ms);
     else this.#end(refusal(frame));
   }
 
@@ -694,6 +736,7 @@ export class WordleClient extends WordleApi {
       this.lobby = this.#lobbyAtWelcome = null;
     }
     this.#emit(snapshot ? "snapshot" : "event", frame, tournament);
+    if (EVENTS.includes(frame.type)) this.#emit(frame.type, frame, tournament);
   }
 
   #hold(id) {
@@ -777,8 +820,7 @@ export class WordleClient extends WordleApi {
       // A refused resume; `watch` tells which.
       for (const t of this.tournaments.values()) if (t.catchingUp) this.#repair(t);
     } else if (!command) {
-      const lateTyping = code === "stale_turn" || code === "not_your_turn";
-      if (code && !frame.id && !lateTyping) this.#emit("error", refusal(frame));
+      if (code && !frame.id && !UNTOLD_CODES.includes(code)) this.#emit("error", refusal(frame));
     } else if (frame.type === "ok") {
       command.settle(null, frame);
     } else if (code === "unavailable" || (code === "rate_limited" && wait <= MAX_QUIET_WAIT_MS)) {
@@ -794,13 +836,28 @@ export class WordleClient extends WordleApi {
 
   // One at a time, so that a resent `play` cannot overtake the `cancel` after it.
   #seatCommand(type, fields) {
-    const answer = this.#seatQueue.then(() => this.command(type, fields));
+    const answer = this.#seatQueue.then(async () => {
+      const ok = await this.command(type, fields);
+      this.#lastRoom = ok.room ?? fields.room;
+      return ok;
+    });
     this.#seatQueue = answer.catch(() => {});
     return answer;
   }
 
-  /** @param {Record<string, any>} [options] */
-  async play({ language = this.language, room } = {}) {
+  #ownRoom() {
+    const room = this.lobby ? this.lobby.room : this.#lastRoom;
+    if (!room) throw new WordleError("unknown_room", "You are in no private room.");
+    return room;
+  }
+
+  #ownTournament() {
+    if (!this.#mine) throw new WordleError("unknown_tournament", "You have no tournament.");
+    return this.#mine;
+  }
+
+  async play(options) {
+    const { language = this.language, room } = named(options, "play({ room })");
     await this.#seatCommand("play", room == null ? { language } : { room });
   }
 
@@ -808,33 +865,28 @@ export class WordleClient extends WordleApi {
     await this.#seatCommand("cancel", {});
   }
 
-  /** @param {Record<string, any>} [options] */
-  async createRoom({ language = this.language, rules, bots } = {}) {
+  async createRoom(options) {
+    const { language = this.language, rules, bots } = named(options, "createRoom({ rules })");
     return (await this.#seatCommand("create_room", { language, rules, bots })).room;
   }
 
-  async startRoom(room = this.lobby?.room) {
+  async startRoom(room = this.#ownRoom()) {
     await this.#seatCommand("start_room", { room });
   }
 
-  async kick(player, room = this.lobby?.room) {
+  async kick(player, room = this.#ownRoom()) {
     await this.command("kick", { room, player });
   }
 
-  async rematch(tournament = this.#mine) {
+  async rematch(tournament = this.#ownTournament()) {
     return (await this.#seatCommand("rematch", { tournament })).room;
   }
 
-  async resign(tournament = this.#mine) {
+  async resign(tournament = this.#ownTournament()) {
     await this.command("resign", { tournament });
   }
 
-  #turn() {
-    const mine = this.tournament;
-    return mine?.myTurn && { tournament: mine.id, duel: mine.duel.duel, turn: mine.myTurn.turn };
-  }
-
-  async guess(word, turn = this.#turn()) {
+  async guess(word, turn = this.turn) {
     if (!turn) throw new WordleError("not_your_turn", "It is not your turn.");
     await this.command("guess", { ...pick(turn, ["tournament", "duel", "turn"]), word });
   }
@@ -842,7 +894,7 @@ export class WordleClient extends WordleApi {
   // Counts are thinned to the latest, so that quick fingers stay under the frame limit.
   typing(count) {
     const typing = this.#typing;
-    const turn = this.#turn();
+    const turn = this.turn;
     const flush = () => {
       const send = this.status === "connected" && this.tournament?.isRunning(typing.frame);
       if (send) this.#send(typing.frame);
@@ -853,7 +905,8 @@ export class WordleClient extends WordleApi {
     if (!typing.timer) flush();
   }
 
-  async watch(id, { fromStart = false } = {}) {
+  async watch(id, options) {
+    const { fromStart = false } = named(options, "watch(id, { fromStart: true })");
     if (this.status !== "connected") await this.until(() => this.status === "connected");
     const known = this.tournaments.get(id);
     const tournament = this.#hold(id);
@@ -878,17 +931,29 @@ export class WordleClient extends WordleApi {
     return player;
   }
 
-  async deleteMe() {
-    await super.deleteMe();
-    this.close();
+  replaceToken() {
+    return this.#endToken(super.replaceToken());
   }
 
-  /** @param {Function} bot @param {Record<string, any>} [options] */
-  async playTournament(bot, { language, room, until = "finished" } = {}) {
+  deleteMe() {
+    return this.#endToken(super.deleteMe().then(() => this.close()));
+  }
+
+  #endToken(request) {
+    const done = () => (this.#endingToken = null);
+    this.#endingToken = request.then(done, done);
+    return request;
+  }
+
+  async playTournament(bot, options) {
+    const { language, room, until = "finished" } = named(options, "playTournament(bot, { room })");
+    if (until !== "finished" && until !== "placed") {
+      throw new TypeError(`\`until\` is "finished" or "placed", not ${until}.`);
+    }
     await this.connect();
     const tournament = await this.#takeSeat({ language, room });
     const { secrets } = await this.#patiently(() => this.getWordList(tournament.state.word_list));
-    const over = () => tournament.finished || (until === "placed" && tournament.me.place);
+    const over = () => tournament.finished || (until === "placed" && tournament.place);
     let played = null;
     const due = () => !tournament.catchingUp && tournament.myTurn && tournament.duel.rows !== played;
     for (;;) {
@@ -905,7 +970,10 @@ export class WordleClient extends WordleApi {
     const before = this.#playing ? null : this.tournament;
     /** @type {any} */
     let left = null;
-    const stop = this.on("lobby_left", (frame) => (left = frame));
+    // A lost seat is taken again where it was, and in no other queue.
+    const note = (lobby) => (where = lobby ? pick(lobby, ["language", "room"]) : where);
+    note(this.lobby);
+    const stops = [this.on("lobby", note), this.on("lobby_left", (frame) => (left = frame))];
     try {
       for (let seated = this.seated; ; seated = false) {
         if (!seated) await this.play(where);
@@ -915,7 +983,7 @@ export class WordleClient extends WordleApi {
         left = null;
       }
     } finally {
-      stop();
+      for (const stop of stops) stop();
     }
   }
 
