@@ -43,6 +43,8 @@ async def test_the_page_is_whole_and_needs_nothing_from_elsewhere(server):
                 targets: [...document.links].map((link) => link.hash.slice(1)).filter(Boolean),
                 styled: getComputedStyle(document.querySelector("table")).borderCollapse,
                 overflow: document.documentElement.scrollWidth - innerWidth,
+                examples: [...document.querySelectorAll("#command-play summary")]
+                    .map((node) => node.innerText),
                 row: document.querySelector("#event-guess_made tr:has(mark)").innerText,
             })"""
         )
@@ -51,6 +53,7 @@ async def test_the_page_is_whole_and_needs_nothing_from_elsewhere(server):
     assert all(url.startswith(server.url) for url in fetched)
     assert (found["styled"], found["overflow"]) == ("collapse", 0)
     assert found["row"].startswith("word duellists only")
+    assert {"Example with language", "Example with room"} <= set(found["examples"])
     assert len(found["ids"]) == len(set(found["ids"]))
     wanted = {"command-typing", "frame-typing", "getLog", "close-4008", *found["targets"]}
     assert wanted <= set(found["ids"])

@@ -80,7 +80,7 @@ def _messages(socket: Json, tag: str) -> Iterator[Entry]:
             html = _object(components["schemas"][_name(message["payload"])])
             if codes := operation.get("x-error-codes"):
                 html += f"<p>Errors, in the order of the checks: {_codes(codes)}.</p>"
-            html += "".join(_example("Example", shown["payload"]) for shown in message["examples"])
+            html += _examples([shown["payload"] for shown in message["examples"]])
             yield Entry(f"{tag}-{message['name']}", message["name"], html)
 
 
@@ -155,6 +155,15 @@ def _type(schema: Json) -> str:
     if schema.get("maximum", 2**53) < 2**53:
         return f"integer, {schema['minimum']} to {schema['maximum']}"
     return escape(schema["type"])
+
+
+def _examples(payloads: list[Json]) -> str:
+    """Each is titled by the fields that set it apart."""
+    html = ""
+    for payload in payloads:
+        own = [name for name in payload if any(name not in other for other in payloads)]
+        html += _example(f"Example with {', '.join(own)}" if own else "Example", payload)
+    return html
 
 
 def _example(title: str, value: Any) -> str:
