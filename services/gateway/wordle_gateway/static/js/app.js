@@ -4,17 +4,8 @@ import { explain, t } from "./text.js";
 
 export const client = new WordleClient({ url: new URL(".", location.href).href, connectTimeoutMs: Infinity });
 
-export const app = {
-	/** @type {Language[]} */
-	languages: [],
-	/** @type {(() => View) | null} */
-	dialog: null,
-	toast: "",
-	busy: false,
-	/** On the way from one seat to another, past screens that should not flash by. */
-	moving: false,
-	draw() {},
-};
+/** @type {App} */
+export const app = { languages: [], dialog: null, toast: "", busy: false, moving: false, draw() {} };
 
 let queued = false;
 // Not an animation frame: a hidden tab gets none, and its title must still say whose turn it is.
@@ -84,7 +75,7 @@ export async function attempt(action) {
 	redraw();
 }
 
-/** @param {(() => View) | null} dialog */
+/** @param {App["dialog"]} dialog */
 export function openDialog(dialog) {
 	app.dialog = dialog;
 	toast("");

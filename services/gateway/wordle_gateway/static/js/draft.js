@@ -4,18 +4,17 @@ import { sound } from "./sound.js";
 import { tab } from "./storage.js";
 import { explain, t } from "./text.js";
 
+/** @type {Draft} */
 export const draft = {
 	duel: "",
-	/** @type {string[]} */
 	letters: [],
-	/** The guess on its way. @type {{turn: number, letters: string[]} | null} */
 	sent: null,
 	refusal: "",
 	refusals: 0,
 	turn: 0,
 };
 
-/** @param {string} code @returns {Pick<Language, "alphabet" | "keyboard"> & {lower?: Record<string, string>}} */
+/** @param {string} code @returns {Letters} */
 export function languageOf(code) {
 	const keyboard = ["qwertyuiop", "asdfghjkl", "zxcvbnm"];
 	return app.languages.find((language) => language.code === code) ?? { alphabet: keyboard.join(""), keyboard };

@@ -10,7 +10,7 @@ export function nameOf({ names, state }, id) {
 /** @param {string} color */
 export const colorName = (color) => t(color === "G" ? "correct" : color === "Y" ? "present" : "missing");
 
-/** @param {Scene} scene @param {{player: string, colors?: string | null, word?: string | null}} row */
+/** @param {Scene} scene @param {Row} row */
 export function describeRow(scene, { player, colors, ...row }) {
 	const word = row.word ?? "";
 	const name = nameOf(scene, player);

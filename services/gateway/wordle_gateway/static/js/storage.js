@@ -25,7 +25,7 @@ export const browser = store("localStorage");
 export const tab = store("sessionStorage");
 
 const MAX_RECEIPTS = 100;
-/** @returns {{id: string, seq: number, receipt: string}[]} */
+/** @returns {Kept[]} */
 const receipts = () => browser.get("receipts") ?? [];
 
 /** @param {string} id */

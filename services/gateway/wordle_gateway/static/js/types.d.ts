@@ -15,5 +15,36 @@ declare global {
 	/** A live tournament, or one moment of a replay. */
 	type Scene = Pick<Tournament, "state" | "names" | "viewer"> & { away?: Set<string> };
 	type Shown = { name: string; title?: string; heading?: string; body: Child };
+	type Strings = Record<string, string>;
+	type On<Target> = Event & { target: Target };
+	type Change = On<HTMLInputElement>;
+	type App = {
+		languages: Language[];
+		dialog: (() => View) | null;
+		toast: string;
+		busy: boolean;
+		/** On the way from one seat to another, past screens that should not flash by. */
+		moving: boolean;
+		draw(): void;
+	};
+	type Draft = {
+		duel: string;
+		letters: string[];
+		/** The guess on its way. */
+		sent: { turn: number; letters: string[] } | null;
+		refusal: string;
+		refusals: number;
+		turn: number;
+	};
+	type Letters = Pick<Language, "alphabet" | "keyboard"> & { lower?: Strings };
+	type Row = { player: string; colors?: string | null; word?: string | null };
+	/** Rows still to be played, by turn. An opponent's typing is a list of empty strings. */
+	type OpenRows = Record<number, { letters: string[]; kind?: string; label?: string }>;
+	type Log = { events: Loose[]; cut: boolean };
+	type Kept = { id: string; seq: number; receipt: string };
+	/** `ok` is null for a check that could not be made. */
+	type Check = { ok: boolean | null; text: TextKey; n?: number };
+	type Replay = ReturnType<typeof import("./screens/replay.js").prepare>;
+	type ReplayPage = { address: string; replay?: Replay; instead?: () => Shown };
 	type TextKey = keyof typeof import("../lang/en.js").default;
 }

@@ -1,4 +1,3 @@
-// To add a language, copy this file to <its code>.js and translate. What it lacks stays English.
 // {n} picks among the plural forms of Intl.PluralRules. Keys_like_this are the codes of errors.
 export default {
 	ordinal: { one: "{n}st", two: "{n}nd", few: "{n}rd", other: "{n}th" },

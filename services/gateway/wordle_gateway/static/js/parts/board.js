@@ -4,7 +4,7 @@ import { t } from "../text.js";
 import { secondsTo } from "./controls.js";
 import { avatarOf, sides, versus } from "./players.js";
 
-/** @type {Record<string, string>} */
+/** @type {Strings} */
 export const COLORS = { G: "correct", Y: "present", "-": "missing" };
 const FEWEST_ROWS = 6;
 
@@ -15,9 +15,7 @@ export function tiles(colors, word = "") {
 	return h(".tiles", { "aria-hidden": "true" }, [...colors].map(tile));
 }
 
-/** A row still to be played. An opponent's typing is a list of empty strings. @typedef {{letters: string[], kind?: string, label?: string}} Open */
-
-/** @param {Scene} scene @param {Duel} duel @param {Record<number, Open>} open by turn */
+/** @param {Scene} scene @param {Duel} duel @param {OpenRows} open */
 export function board(scene, duel, open = {}) {
 	const { rows, next } = duel;
 	const length = duel.length ?? 5;

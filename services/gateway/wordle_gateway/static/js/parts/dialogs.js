@@ -5,8 +5,6 @@ import { t } from "../text.js";
 import { tiles } from "./board.js";
 import { button, iconButton, select } from "./controls.js";
 
-/** @typedef {{target: HTMLInputElement}} Change */
-
 const close = () => document.querySelector("dialog")?.close();
 
 /** @param {string} title @param {Child[]} content */
@@ -29,7 +27,7 @@ const dialog = (title, ...content) =>
 
 /** @param {(data: FormData) => unknown} action @param {Child[]} content */
 function form(action, ...content) {
-	/** @param {Event & {target: HTMLFormElement}} event */
+	/** @param {On<HTMLFormElement>} event */
 	function onsubmit(event) {
 		event.preventDefault();
 		attempt(() => action(new FormData(event.target)));
@@ -95,8 +93,11 @@ export function helpDialog() {
 	);
 }
 
+/** @param {number} most */
+const upTo = (most) => times(most, (i) => i + 1);
+
 export function roomDialog() {
-	/** @param {"seats" | "startLives" | "turns" | "turnSeconds"} name @param {number[]} values @param {number} value */
+	/** @param {TextKey} name @param {number[]} values @param {number} value */
 	const number = (name, values, value) =>
 		select(
 			t(name),
@@ -124,21 +125,9 @@ export function roomDialog() {
 		t("privateRoom"),
 		form(
 			create,
-			number(
-				"seats",
-				times(15, (i) => i + 2),
-				8,
-			),
-			number(
-				"startLives",
-				times(9, (i) => i + 1),
-				3,
-			),
-			number(
-				"turns",
-				times(12, (i) => i + 1),
-				6,
-			),
+			number("seats", upTo(16).slice(1), 8),
+			number("startLives", upTo(9), 3),
+			number("turns", upTo(12), 6),
 			number("turnSeconds", [5, 10, 15, 30, 60, 120, 300], 30),
 			select(t("wordLength"), [["", t("mixed")], [4], [5], [6]], { name: "length" }),
 			toggle(t("botsFill"), { name: "bots" }),

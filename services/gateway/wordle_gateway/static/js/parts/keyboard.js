@@ -7,7 +7,7 @@ import { COLORS } from "./board.js";
 import { icon } from "./controls.js";
 
 // Letters come through an unseen text field, since only a field gets dead keys composed.
-/** @param {InputEvent & {target: HTMLInputElement}} event */
+/** @param {InputEvent & Change} event */
 function take({ target, isComposing }) {
 	if (isComposing) return;
 	type(target.value);
@@ -23,7 +23,7 @@ addEventListener("keydown", (event) => {
 	else if (/^(\S|Dead|Process)$/u.test(key)) field.focus({ preventScroll: true });
 });
 
-/** @param {string} code @param {Record<string, string>} colors */
+/** @param {string} code @param {Strings} colors */
 export function keyboard(code, colors = {}) {
 	const layout = languageOf(code).keyboard.map((row) => [...row]);
 	/** @param {string} letter */

@@ -10,9 +10,7 @@ function canonical(value) {
 		.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)}}`;
 }
 
-/** `ok` is null for a check that could not be made. @typedef {{ok: boolean | null, text: TextKey, n?: number}} Check */
-
-/** @param {{events: Loose[], cut: boolean}} log @param {{seq: number, receipt: string}} [kept] @returns {Check[]} */
+/** @param {Log} log @param {Kept} [kept] @returns {Check[]} */
 export function checkLog({ events, cut }, kept) {
 	const [first] = events;
 	const last = events[events.length - 1];

@@ -10,7 +10,7 @@ function download(name, text) {
 	setTimeout(URL.revokeObjectURL, 60000, href);
 }
 
-/** What was and was not checked, and the files to check the rest with. @param {import("../screens/replay.js").Replay} replay */
+/** What was and was not checked, and the files to check the rest with. @param {Replay} replay */
 export function proof({ events: [{ tournament, word_list }], text, checks, kept }) {
 	const file = `${tournament}.ndjson`;
 	const lines = checks.map(({ ok, text, n }) =>

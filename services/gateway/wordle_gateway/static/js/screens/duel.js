@@ -41,7 +41,7 @@ export function arena(tournament, duel, panel) {
 	);
 }
 
-/** @param {Tournament} tournament @param {Duel} duel @returns {Shown} */
+/** @param {Tournament} tournament @param {Duel} duel */
 export function duelScreen(tournament, duel) {
 	const { state, myTurn } = tournament;
 	const name = nameOf(tournament, sides(tournament, duel)[1]);

@@ -50,7 +50,6 @@ function demo() {
 	return h(".board.demo", { "aria-hidden": "true" }, rows);
 }
 
-/** @returns {Shown} */
 export function homeScreen() {
 	refresh();
 	const { id = "", nickname = "", rating } = client.player ?? {};

@@ -5,7 +5,7 @@ import { clock } from "../parts/controls.js";
 import { player, versus } from "../parts/players.js";
 import { t } from "../text.js";
 
-/** @param {Tournament} tournament @param {Duel | undefined} last @returns {Shown} */
+/** @param {Tournament} tournament @param {Duel | undefined} last */
 export function introScreen(tournament, last) {
 	const { state, duel: mine, viewer, opponent } = tournament;
 	const { bye, starts_at } = state;

@@ -19,7 +19,7 @@ async function playBots() {
 	}
 }
 
-/** @param {Lobby & Loose} lobby @returns {Shown} */
+/** @param {Lobby & Loose} lobby */
 export function lobbyScreen({ players, seats, starts_at, room, host, rules, bots }) {
 	const me = client.player?.id;
 	const hosting = host === me;

@@ -13,8 +13,8 @@ import { messageScreen, waitScreen } from "./message.js";
 
 const STEP_MS = 800;
 
-/** @param {string} text @param {Record<string, string>} names @param {string} id the link's, if there is one */
-function prepare(text, names = {}, id = "") {
+/** @param {string} text @param {Strings} names @param {string} id the link's, if there is one */
+export function prepare(text, names = {}, id = "") {
 	const log = parseLog(text);
 	const { events } = log;
 	const kept = keptReceipt(id || events[0].tournament);
@@ -22,23 +22,14 @@ function prepare(text, names = {}, id = "") {
 	try {
 		const eyes = as === "onlooker" || events[0].players.some((/** @type {Seat} */ { id }) => id === as) ? as : "all";
 		const moments = momentsOf(events, eyes);
-		return {
-			text,
-			names,
-			events,
-			kept,
-			eyes,
-			moments,
-			checks: checkLog(log, kept),
-			at: Math.trunc(+at) || events.length,
-		};
+		const checks = checkLog(log, kept);
+		return { text, names, events, kept, eyes, moments, checks, at: Math.trunc(+at) || events.length };
 	} catch {
 		throw new Error(t("bad_log"));
 	}
 }
-/** @typedef {ReturnType<typeof prepare>} Replay */
 
-/** @type {{address: string, replay?: Replay, instead?: () => Shown} | null} */
+/** @type {ReplayPage | null} */
 let page = null;
 let playing = 0;
 
@@ -82,7 +73,7 @@ const openFile = (file) =>
 	});
 
 function filePicker() {
-	/** @param {{target: HTMLInputElement}} event */
+	/** @param {Change} event */
 	function onchange({ target }) {
 		openFile(target.files?.[0]);
 		target.value = "";
@@ -124,7 +115,7 @@ function view(replay, id) {
 		["onlooker", t("onlooker")],
 		...state.players.map(({ id }) => [id, nameOf(scene, id)]),
 	];
-	/** @param {{target: HTMLSelectElement}} event */
+	/** @param {Change} event */
 	function onchange({ target }) {
 		attempt(() => Object.assign(replay, { eyes: target.value, moments: momentsOf(replay.events, target.value) }));
 	}
@@ -184,7 +175,6 @@ function view(replay, id) {
 	);
 }
 
-/** @returns {Shown} */
 export function replayScreen() {
 	const { replay: id } = route();
 	if (page?.address !== location.hash) {

@@ -27,7 +27,7 @@ const confetti = () =>
 
 /**
  * @param {Tournament} tournament @param {Duel | undefined} own the viewer's last duel
- * @param {Duel | undefined} duel the one to show @param {() => void} watchOn @returns {Shown}
+ * @param {Duel | undefined} duel the one to show @param {() => void} watchOn
  */
 export function resultScreen(tournament, own, duel, watchOn) {
 	const { id, me, state, finished } = tournament;

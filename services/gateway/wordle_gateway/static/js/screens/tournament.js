@@ -52,7 +52,7 @@ function choose(tournament) {
 	return waiting ? introScreen(tournament, me?.place ? undefined : last) : watchScreen(tournament);
 }
 
-/** @param {Tournament} tournament @returns {Shown} */
+/** @param {Tournament} tournament */
 export function tournamentScreen(tournament) {
 	const { round, players } = tournament.state;
 	const n = players.filter((player) => player.lives).length;

@@ -5,7 +5,7 @@ import { button } from "../parts/controls.js";
 import { standings } from "../parts/players.js";
 import { ordinal, t } from "../text.js";
 
-/** The round's duels in colours only: between one's own duels, or as an onlooker. @param {Tournament} tournament @returns {Shown} */
+/** The round's duels in colours only: between one's own duels, or as an onlooker. @param {Tournament} tournament */
 export function watchScreen(tournament) {
 	const { state, me, duel: mine } = tournament;
 	const stillIn = me && !me.place;
