@@ -48,16 +48,23 @@ def ledger_of(world):
     return [parse_entry(entry) for entry in world.redis.ask("XRANGE", keys.LEDGER, "-", "+")]
 
 
-def check_ledger(world, logs):
-    ask, ledger = world.redis.ask, ledger_of(world)
-    earned = Counter(
-        (e["player"], tournament, e["place"], e["delta"], e["at"])
-        for tournament, log in logs.items()
+def _rated_places(logs):
+    return Counter(
+        (e["player"], e["tournament"], e["place"], e["delta"], e["at"])
+        for log in logs
         for e in log
         if e["type"] == "player_placed" and log[0]["rated"]
         if any(p["id"] == e["player"] and not p["bot"] for p in log[0]["players"])
     )
+
+
+def check_ledger(world, logs):
+    ask, ledger, earned = world.redis.ask, ledger_of(world), _rated_places(logs.values())
     entered = Counter((p, x["tournament"], x["place"], x["delta"], x["at"]) for p, x in ledger)
+    # A stalled rating worker may enter a place that it read just before a failover lost it.
+    for lost in (entered - earned) & _rated_places(world.faults.lost_logs):
+        earned = Counter({line: n for line, n in earned.items() if line[:2] != lost[:2]})
+        earned[lost] = 1
     if world.faults.shards_disagree:
         # A place that was lost keeps its line, though the replayed duel may end otherwise.
         earned, entered = (
