@@ -70,6 +70,35 @@ async def test_a_frame_may_have_4_kib_and_no_more(game, clients):
     assert await client.closed() == 1009
 
 
+def raw_frame(first_byte, payload=b""):
+    """As a client sends it, with a mask of zeros."""
+    size = len(payload)
+    length = bytes([0x80 | size]) if size < 126 else b"\xfe" + size.to_bytes(2)
+    return bytes([first_byte]) + length + bytes(4) + payload
+
+
+def send_raw(client, data):
+    client.socket._writer.transport.write(data)
+
+
+@pytest.mark.parametrize(
+    ("last", "code"),
+    [(raw_frame(0x81, bytes(5000)), 1009), (raw_frame(0x88, (1000).to_bytes(2)), 1000)],
+    ids=["too large", "close"],
+)
+async def test_commands_before_a_sockets_last_frame_are_answered(game, clients, last, code):
+    client = await clients.connect(game.url)
+    send_raw(client, raw_frame(0x81, b'{"type": "ping", "id": "p"}') + last)
+    await client.expect("ok", id="p")
+    assert await client.closed() == code
+
+
+async def test_a_frame_of_endless_empty_fragments_is_a_flood(strict, clients):
+    client = await guest_from(strict, clients, "192.0.2.5")
+    send_raw(client, raw_frame(0x01, b"{") + raw_frame(0x00) * 250_000)
+    assert await client.closed() == 4029
+
+
 async def test_routes_refuse_in_json(game, clients):
     client = await clients.connect(game.url)
     for method, path, body, status, code in [

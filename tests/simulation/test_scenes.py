@@ -11,6 +11,7 @@ from tests.simulation.plan import BROKEN
 from tests.simulation.stage import SERVICES, staged
 from wordle_gateway import limits
 from wordle_shared import keys
+from wordle_shared.store import UnavailableError
 
 
 def given_back(puppet):
@@ -313,3 +314,35 @@ def test_a_hello_that_queues_for_too_long_is_told_unavailable(monkeypatch):
         for socket in sockets:
             socket.reset()
         stage.wait(20)
+
+
+def test_those_who_wait_for_one_log_share_its_failure():
+    with staged() as stage:
+        gateway = stage.running("gateway")[0]
+        old, logs = "x" * 14 + "000", gateway.gateway.logs
+        lines = logs.lines
+
+        async def failing(tournament, first=1):
+            if tournament == old:
+                await asyncio.sleep(1)
+                raise UnavailableError("The archive does not answer.")
+            return await lines(tournament, first)
+
+        logs.lines = failing
+        crowd = [stage.guest(gateway) for _ in range(5)]
+        for puppet in crowd:
+            puppet.send("watch", tournament=old)
+        stage.wait(2.5)
+        assert all(puppet.heard("error") for puppet in crowd)
+
+
+def test_a_sound_hello_that_met_an_outage_is_not_closed_as_invalid():
+    with staged() as stage:
+        gateway, codes = stage.running("gateway")[0], []
+        socket = Socket(stage, gateway, bool, bool)
+        close = socket.close
+        socket.close = lambda code: (codes.append(code), close(code))
+        stage.deafen(gateway, 3)
+        socket.send(b'{"type": "hello"}')
+        stage.wait(limits.HELLO_SECONDS + 1)
+        assert codes[0] == 1001

@@ -28,7 +28,7 @@ from wordle_shared.tasks import Tasks
 
 REPAIR_SECONDS = 0.2
 PRESENCE_HINT = b"?"
-MAX_ENDS_KEPT = 4
+MAX_ENDS_KEPT = 32
 
 log = structlog.get_logger()
 
@@ -63,7 +63,7 @@ class Feed:
         self._names: dict[str, str] = {}
         self._subscribed = sources.listener.subscribe(self.channel, self._on_message)
         self._reading = asyncio.Lock()
-        self._reads_begun = self._reads_done = 0
+        self._reads_begun = self._reads_done = self._read_failed = 0
         self._repair_wanted = self._repairing = False
 
     def loaded(self) -> Tournament:
@@ -88,11 +88,16 @@ class Feed:
         wanted = self._reads_begun + 1
         async with self._reading:
             if self._reads_done < wanted:
+                if self._read_failed >= wanted:
+                    raise UnavailableError("The log could not be read.")
                 self._reads_begun = begun = self._reads_begun + 1
-                if not self._subscribed.done():
-                    await asyncio.shield(self._subscribed)
                 try:
+                    if not self._subscribed.done():
+                        await asyncio.shield(self._subscribed)
                     await self._read_log()
+                except UnavailableError:
+                    self._read_failed = begun
+                    raise
                 except (ValueError, LookupError, TypeError, AssertionError):
                     # As if it were gone, or a player who resumes it could never say hello again.
                     log.exception("log_damaged", tournament=self.id)
@@ -252,7 +257,7 @@ def refuse_unknown(viewer: Viewer, tournament: str) -> None:
 
 def _note_end(viewer: Viewer, state: Tournament) -> None:
     """News of a seat can come after its tournament's end, and must not replay it."""
-    if viewer.player in state.players:
-        viewer.ended[state.id] = (state.seq, state.receipt)
-        if len(viewer.ended) > MAX_ENDS_KEPT:
-            del viewer.ended[next(iter(viewer.ended))]
+    # An onlooker's too: after a failover they may be seated in what they have watched.
+    viewer.ended[state.id] = (state.seq, state.receipt)
+    if len(viewer.ended) > MAX_ENDS_KEPT:
+        del viewer.ended[next(iter(viewer.ended))]

@@ -100,13 +100,16 @@ class Session:
 
     async def _greet(self, hello: commands.Hello) -> None:
         gateway = self._gateway
-        # The time in the queue is the server's doing, and does not count against the client.
+        # A hello that came in time is answered, however long it queues.
         self._timer.cancel()
         try:
             async with gateway.greetings:
                 self._attendee = await greet(gateway, self.viewer, hello, self.address)
-        except (Refusal, UnavailableError):
-            close = partial(self.viewer.wire.close, CloseCode.NO_HELLO)
+        except (Refusal, UnavailableError) as error:
+            # 4001 would tell the client that its token is no good.
+            invalid = isinstance(error, Refusal) and error.problem["code"] != "unavailable"
+            code = CloseCode.NO_HELLO if invalid else CloseCode.GOING_AWAY
+            close = partial(self.viewer.wire.close, code)
             self._timer = asyncio.get_running_loop().call_at(self._give_up_at, close)
             raise
         self._language = gateway.language(hello.language)

@@ -48,7 +48,7 @@ class Viewer:
         self.awaited: list[str] = []
         """The player's own tournaments, oldest first, while they are being loaded."""
         self.ended: dict[str, tuple[int, str]] = {}
-        """The last seq and receipt of the latest own tournaments that it has seen to the end."""
+        """The last seq and receipt of the latest tournaments that it has seen to the end."""
         self.closed = False
 
     def send(self, frame: Frame) -> None:

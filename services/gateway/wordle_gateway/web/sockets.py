@@ -9,6 +9,7 @@ from wordle_gateway import limits
 from wordle_gateway.gateway import Gateway
 from wordle_gateway.parsing import id_of
 from wordle_gateway.session import Session
+from wordle_gateway.web.intake import Intake
 from wordle_gateway.web.outlet import Outlet
 from wordle_gateway.web.requests import address_of
 from wordle_shared import metrics
@@ -20,12 +21,15 @@ PING = bytes([0x89, 0])
 
 
 class Response(web.WebSocketResponse[Literal[False]]):
-    transport: asyncio.Transport | None = None
+    socket: "Socket | None" = None
 
     async def close(self, *, code: int = 1000, message: bytes = b"", drain: bool = True) -> bool:
-        # A client that has stopped reading would hold a close, and its buffer, for ever.
-        if self.transport and not self.closed:
-            asyncio.get_running_loop().call_later(limits.CLOSE_SECONDS, self.transport.abort)
+        if self.socket and not self.closed:
+            # aiohttp also closes by itself, as after too large a frame.
+            self.socket.flush()
+            # A client that has stopped reading would hold a close, and its buffer, for ever.
+            asyncio.get_running_loop().call_later(limits.CLOSE_SECONDS, self.socket.transport.abort)
+        self.socket = None  # Or only the collector could free the two.
         return await super().close(code=code, message=message, drain=drain)
 
 
@@ -33,8 +37,8 @@ class Socket:
     """Writes go straight to the transport, since aiohttp would frame each copy of an event anew."""
 
     __slots__ = (
-        *("_hurried", "_outlet", "_pinger", "_transport", "_unsent"),
-        *("closing", "owes_pong", "queued_at", "reading", "response"),
+        *("_hurried", "_outlet", "_pinger", "_unsent"),
+        *("closing", "owes_pong", "queued_at", "reading", "response", "transport"),
     )
 
     def __init__(self, response: Response, transport: asyncio.Transport, outlet: Outlet) -> None:
@@ -42,7 +46,8 @@ class Socket:
         self.closing: asyncio.Task[bool] | None = None
         self.queued_at: float | None = None
         self.owes_pong = self.reading = self._hurried = False
-        self._transport = response.transport = transport
+        self.transport = transport
+        response.socket = self
         self._outlet = outlet
         self._unsent: list[bytes] = []
         self._pinger = asyncio.get_running_loop().call_later(limits.PING_SECONDS, self._ping)
@@ -59,7 +64,7 @@ class Socket:
         self._unsent.append(packed)
 
     def flush(self) -> None:
-        unsent, transport = b"".join(self._unsent), self._transport
+        unsent, transport = b"".join(self._unsent), self.transport
         self._unsent.clear()
         self._hurried, self.queued_at = False, None
         if not unsent or self.closing or self.response.closed or transport.is_closing():
@@ -76,7 +81,7 @@ class Socket:
             self.closing = asyncio.create_task(self.response.close(code=code))
 
     def abort(self) -> None:
-        self._transport.abort()
+        self.transport.abort()
 
     def stop_pinging(self) -> None:
         self._pinger.cancel()
@@ -120,6 +125,7 @@ class Sockets:
             return response
         socket = Socket(response, request.transport, self._outlet)
         session = Session(gateway, socket, address_of(request, gateway.settings))
+        Intake(request.transport, gateway.settings.frames_per_second, socket.close)
         self.open.add(socket)
         try:
             # A task of its own, so that a frame does not resume all of aiohttp's handlers above.
