@@ -14,7 +14,7 @@ Report = dict[str, Any]
 
 ADVICE = {
     "generator": "The generator was itself the limit, so the latency is partly its own: "
-    "give it more --processes, or more machines.",
+    "give it more --processes if it used most of a core, or else a machine of its own.",
     "generator_sockets": "The generator ran out of files or ports: raise `ulimit -n`, "
     "or use more machines.",
     "rate_limit": "The server's rate limits held the load back: lengthen --ramp or --pace, "
