@@ -68,6 +68,8 @@ class Settings(BaseSettings):
     """New guests from one address, on each gateway process."""
     max_sockets: int = Field(20_000, ge=1)
     """The most sockets that one gateway process holds."""
+    linger_seconds: float = Field(0.1, ge=0, le=1)
+    """How long a busy gateway may hold back other people's play, to send more in one write."""
     trusted_proxies: Annotated[list[IPv4Network | IPv6Network], NoDecode] = Field(
         default_factory=list
     )

@@ -41,7 +41,7 @@ async def test_an_overdue_crowd_gives_way_no_longer(monkeypatch):
 
 
 async def test_under_load_an_urgent_frame_takes_a_lingering_one_along():
-    busy, flushed = Outlet(lambda: 1), []
+    busy, flushed = Outlet(lambda: 0.05), []
     player, onlooker = Socket("player", flushed), Socket("onlooker", flushed)
     busy.flush_later(player)
     busy.flush_later(onlooker)

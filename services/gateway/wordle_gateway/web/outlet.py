@@ -10,7 +10,6 @@ from collections import deque
 from collections.abc import Callable
 from typing import Protocol
 
-MAX_LINGER_SECONDS = 0.1
 OVERDUE_SECONDS = 0.1
 """After its lingering, how long a write may give way to others."""
 SOCKETS_A_TURN = 8
@@ -23,9 +22,9 @@ class Buffered(Protocol):
 
 
 class Outlet:
-    def __init__(self, load: Callable[[], float]) -> None:
-        """`load` runs from 0, when the gateway is quiet, to 1."""
-        self._load = load
+    def __init__(self, linger: Callable[[], float]) -> None:
+        """`linger` gives the seconds to linger at the present load."""
+        self._linger = linger
         self._loop = asyncio.get_running_loop()
         self._urgent: list[Buffered] = []
         self._patient: deque[tuple[float, Buffered]] = deque()
@@ -47,7 +46,7 @@ class Outlet:
             socket.flush()
 
     def _flush_patient(self) -> None:
-        linger = MAX_LINGER_SECONDS * self._load()
+        linger = self._linger()
         ripe = self._loop.time() - linger
         patient, written = self._patient, 0
         while patient:

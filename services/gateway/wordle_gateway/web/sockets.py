@@ -105,7 +105,7 @@ class Sockets:
     def __init__(self, gateway: Gateway) -> None:
         self.open: set[Socket] = set()
         self._gateway = gateway
-        self._outlet = Outlet(gateway.courier.load)
+        self._outlet = Outlet(lambda: gateway.settings.linger_seconds * gateway.courier.load())
 
     async def serve(self, request: web.Request) -> web.StreamResponse:
         gateway = self._gateway
