@@ -25,6 +25,7 @@ ON_THE_PAGE = (
     life.onlookers,
     apart.takeover,
     apart.tenth,
+    apart.turnover,
     idle.idle,
 )
 SCENARIOS = {one.__name__: one for one in (*ON_THE_PAGE, duels.quiet)}

@@ -11,6 +11,9 @@ from bench.harness.targets import judged
 PAGE = ROOT / "docs" / "performance.md"
 PLOT = "images/latency.svg"
 MILLION = 1_000_000
+STAY_SECONDS = 300
+"""Assumed: five rounds of a minute."""
+PROCESSES = {name: name.title() for name in ("lobby", "rating", "match", "gateway", "redis")}
 
 
 def _table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -44,6 +47,12 @@ def _costs(measured: Iterable[tuple[str, Result]]) -> str:
 def targets(results: Result) -> str:
     table = _table(["", "Target", "Measured", "Met"], judged(results))
     return f"{table}\n\nFrom `make bench` on {results['machine']}."
+
+
+def cpu(results: Result) -> str:
+    rows = _in_order(results["cpu"])
+    rows.insert(1, (f"{NAMES['product']}, no lingering", results["cpu"]["at_once"]))
+    return _costs(rows)
 
 
 def ladder(results: Result) -> str:
@@ -100,13 +109,29 @@ def million(results: Result) -> str:
     )
 
 
+def turnover(results: Result) -> str:
+    measured, seats = results["turnover"], MILLION / STAY_SECONDS
+    rows = [
+        [title, f"{us:,.0f} µs", f"{us * seats / 1e6:.1f}"]
+        for name, title in PROCESSES.items()
+        for us in [measured["cpu_us_by_process"][name]]
+    ]
+    head = [
+        "",
+        f"CPU a seat, at {measured['rate']:,.0f} a second",
+        f"Cores for {seats:,.0f} a second",
+    ]
+    return _table(head, rows)
+
+
 PARTS: dict[str, Callable[[Result], str]] = {
     "targets": targets,
-    "cpu": lambda results: _costs(_in_order(results["cpu"])),
+    "cpu": cpu,
     "ladder": ladder,
     "life": life,
     "tenth": tenth,
     "million": million,
+    "turnover": turnover,
 }
 
 

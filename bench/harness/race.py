@@ -63,8 +63,13 @@ class Race:
         self.crowd.resume(len(self.crowd.players) / 2 / rate)
         await asyncio.sleep(0.6)
 
-    async def measure(self, label: str, seconds: float, repeats: int = 0) -> Result:
-        """Medians of windows that follow one another. Flags may override both numbers."""
+    async def measure(
+        self, label: str, seconds: float, repeats: int = 0, *, paced: bool = True
+    ) -> Result:
+        """Medians of windows that follow one another. Flags may override both numbers.
+
+        `paced` says that every duel should guess on every beat, unless it has a bot.
+        """
         seconds, repeats = self.options.seconds or seconds, repeats or self.options.repeats
         windows, whole = [], Tally()
         async with profiling(self.servers, label, self.options.profile):
@@ -75,11 +80,11 @@ class Race:
                 tally, after = self.crowd.take_tally(), self.servers.cpu_seconds()
                 windows.append(_window(tally, {n: after[n] - before[n] for n in after}))
                 whole.add(tally)
-            result = self._sum_up(windows, whole)
+            result = self._sum_up(windows, whole, paced=paced)
             print(describe(label, result), flush=True)
         return result
 
-    def _sum_up(self, windows: list[Result], whole: Tally) -> Result:
+    def _sum_up(self, windows: list[Result], whole: Tally, *, paced: bool) -> Result:
         result, crowd = _medians(windows), self.crowd
         full, sockets = self.servers.memory_bytes(), len(crowd.clients)
         grown = {name: (full[name] - self.empty_bytes[name]) / sockets / 1000 for name in full}
@@ -95,7 +100,7 @@ class Race:
             "gaps": whole.gaps,
             "driver_was_limit": whole.generator_was_limit,
         }
-        if not crowd.plan.bots:
+        if paced and not crowd.plan.bots:
             result["offered"] = offered = len(crowd.players) / 2 / crowd.pace_ms * 1000
             result["held"] = (
                 result["rate"] >= HELD_SHARE * offered

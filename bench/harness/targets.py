@@ -20,6 +20,10 @@ def _against_colyseus(r: Result) -> Verdict:
     return (text, met) if ours["held"] else (f"{text}, but the rate was not held", False)
 
 
+def _writing_at_once(r: Result) -> Verdict:
+    return _ratio(r["cpu"]["at_once"]["cpu_us"], r["cpu"]["colyseus"]["cpu_us"], "µs", 1.5)
+
+
 def _against_socketio(r: Result) -> Verdict:
     theirs, same = r["ladder"]["socketio"]["highest"], r["ladder"]["product"]["as_socketio"]
     text, met = _ratio(r["cpu"]["product"]["cpu_us"], theirs["cpu_us"], "µs", 0.25)
@@ -73,6 +77,7 @@ def _takeover(r: Result) -> Verdict:
 
 TARGETS: list[tuple[str, str, Callable[[Result], Verdict]]] = [
     ("CPU a guess, against Colyseus in memory", "≤ 1.5 ×", _against_colyseus),
+    ("The same with no lingering, as the peers write", "≤ 1.5 ×", _writing_at_once),
     ("CPU a guess, against python-socketio at its highest rate", "≤ 0.25 ×", _against_socketio),
     (
         "Guess to opponent at half the highest rate, p99",

@@ -57,6 +57,17 @@ async def takeover(options: Options) -> Result:
     return {"tournaments": plan.tables, "seconds": median(waits), "runs": waits, "faults": faults}
 
 
+async def turnover(options: Options) -> Result:
+    """What a seat costs each service: queueing, the start, one guess, the rating and the archive."""
+    plan = options.duels(rate=800, sockets=800)
+    brief = replace(options, settings={"lives": "1", "turns": "1", **options.settings})
+    services = {name: name for name in ("gateway", "lobby", "match", "rating")}
+    with _deployment(brief, services) as (servers, urls):
+        async with loading(servers, urls["gateway"], plan, options, Plain()) as race:
+            await race.arrive(after=2)
+            return await race.measure("turnover", seconds=4, paced=False)
+
+
 async def tenth(options: Options) -> Result:
     """What a gateway with a tenth of the players pays for the other nine tenths."""
     plan = replace(options.duels(rate=1000, sockets=1600), public=False, ramp=3)

@@ -17,16 +17,20 @@ async def cpu(options: Options) -> Result:
     """CPU a guess: 2,048 sockets and 4,000 guesses a second."""
     results = {}
     for name in options.only:
-        plan = options.duels()
-        async with racing(name, _arriving(name, plan), DUELS_SETTINGS, options) as race:
-            await race.arrive(after=1)
-            if race.crowd.plan.pace != plan.pace:
-                await race.set_rate(plan.players / 2 / plan.pace)
-            results[name] = await race.measure(name, seconds=4)
-    if "product" in results and "colyseus" in results:
-        ratio = results["product"]["cpu_us"] / results["colyseus"]["cpu_us"]
-        print(f"product / colyseus: {ratio:.2f}")
+        results[name] = await _full_rate(name, name, options)
+        if name == "product" and not options.profile:
+            at_once = replace(options, settings=options.settings | {"linger_seconds": "0"})
+            results["at_once"] = await _full_rate(name, "product at once", at_once)
     return results
+
+
+async def _full_rate(name: str, label: str, options: Options) -> Result:
+    plan = options.duels()
+    async with racing(name, _arriving(name, plan), DUELS_SETTINGS, options) as race:
+        await race.arrive(after=1)
+        if race.crowd.plan.pace != plan.pace:
+            await race.set_rate(plan.players / 2 / plan.pace)
+        return await race.measure(label, seconds=4)
 
 
 async def ladder(options: Options) -> Result:
