@@ -16,6 +16,12 @@ GUEST_SECONDS = 30 * 24 * 3600
 """How long a guest who never sat anywhere is kept after their last visit."""
 ERASED_NAME = "Former player"
 
+_NICKNAMES = Script("""#!lua flags=no-writes
+local names = {}
+for k, player in ipairs(KEYS) do names[k] = redis.call('HGET', player, 'nickname') end
+return names
+""")
+
 _CREATE = Script("""#!lua
 redis.call('HSET', KEYS[1], 'nickname', ARGV[1])
 redis.call('EXPIRE', KEYS[1], ARGV[2])
@@ -106,8 +112,8 @@ class Players:
         return Account.parse(player, await self._store.call("HGETALL", keys.player(player)))
 
     async def nicknames(self, players: list[str]) -> dict[str, str]:
-        reads = [self._store.call("HGET", keys.player(player), "nickname") for player in players]
-        names = [await read for read in reads]
+        records = [keys.player(player) for player in players]
+        names = await self._store.script(_NICKNAMES, records, []) if records else []
         return {
             p: name.decode() if name else ERASED_NAME
             for p, name in zip(players, names, strict=True)
