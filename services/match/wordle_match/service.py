@@ -34,7 +34,7 @@ ROLL_CALL_MS = 250
 """The longest silence in a partition with tournaments, unless there is an outage."""
 RESUMING_MS = 100
 """How long after an outage's extension the next entry may come without a second one."""
-TRAFFIC_MS = 15
+TRAFFIC_MS = 30
 """How long a due timer waits for an entry that would come anyway."""
 
 
