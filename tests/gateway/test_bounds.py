@@ -160,6 +160,23 @@ async def test_a_watcher_that_stops_reading_is_closed_and_delays_nobody(deploy, 
     assert deaf.close_code == 4008
 
 
+async def test_commands_for_a_long_log_that_nobody_follows_cost_more(deploy, clients):
+    game = deploy(frames_per_second=5)
+    host = await clients.connect(game.url)
+    room = (await host.must("create_room", rules={"seats": 16, "lives": 9}))["room"]
+    await host.must("start_room", room=room)
+    tournament = (await host.expect("tournament_started"))["tournament"]
+    await host.must("resign", tournament=tournament)
+    assert (await host.expect("tournament_finished"))["seq"] > limits.FREE_EVENTS + 100
+    await host.socket.close()
+
+    stranger = await clients.connect(game.url)
+    for _ in range(8):
+        await stranger.send("typing", id="t", tournament=tournament, duel=1, turn=1, count=1)
+    await stranger.send("ping", id="last")
+    assert (await stranger.until(lambda frame: frame.get("id") == "last"))["code"] == "rate_limited"
+
+
 @pytest.mark.skipif(not hasattr(socket, "TCP_USER_TIMEOUT"), reason="only Linux does it")
 async def test_a_client_that_never_reads_its_answer_is_cut_off(monkeypatch):
     monkeypatch.setattr(server, "IDLE_CONNECTION_SECONDS", 0.2)

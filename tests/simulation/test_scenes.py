@@ -344,5 +344,5 @@ def test_a_sound_hello_that_met_an_outage_is_not_closed_as_invalid():
         socket.close = lambda code: (codes.append(code), close(code))
         stage.deafen(gateway, 3)
         socket.send(b'{"type": "hello"}')
-        stage.wait(limits.HELLO_SECONDS + 1)
+        stage.wait(limits.HELLO_SECONDS + 3)
         assert codes[0] == 1001

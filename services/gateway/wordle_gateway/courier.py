@@ -40,7 +40,7 @@ class Courier:
         self._waiting: dict[int, tuple[float, OnReply]] = {}
         self._listening: dict[Partition, asyncio.Future[None]] = {}
         self._refs = 0
-        self._rate = 0.0
+        self._rate = self._work = 0.0
         self._flushed_at = self._loop.time()
         self._flush_timer: asyncio.Handle | None = None
         self._expiry_timer: asyncio.Handle | None = None
@@ -52,6 +52,10 @@ class Courier:
     def load(self) -> float:
         """From 0 when quiet to 1 when busy."""
         return min(self._rate_at(self._loop.time()) / BUSY_RATE, 1)
+
+    def add_load(self, commands: float) -> None:
+        """Count work that does not pass here, as so many commands' worth."""
+        self._work += commands
 
     async def start(self) -> None:
         await self._listener.subscribe(keys.ROLL_CALL, self._answer_roll_call)
@@ -105,7 +109,8 @@ class Courier:
     def _flush(self) -> None:
         queued, self._queued, self._flush_timer = self._queued, {}, None
         now = self._loop.time()
-        self._rate = self._rate_at(now) + sum(map(len, queued.values())) / RATE_SECONDS
+        work = self._work + sum(map(len, queued.values()))
+        self._rate, self._work = self._rate_at(now) + work / RATE_SECONDS, 0
         self._flushed_at = now
         for partition, messages in queued.items():
             listening = self._listening.get(partition)

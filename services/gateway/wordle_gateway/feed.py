@@ -243,7 +243,7 @@ class Feed:
                 refuse_unknown(viewer, self.id)
 
     async def _name(self, state: Tournament) -> dict[str, str]:
-        names = await self._sources.players.nicknames(state.humans())
+        names = await self._sources.players.nicknames(state.humans)
         return {
             player: names.get(player) or nicknames.bot_name(player, state.language)
             for player in state.players

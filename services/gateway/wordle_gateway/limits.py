@@ -24,6 +24,8 @@ FLOOD_SECONDS = 10
 """A socket is closed once it has been refused as many frames as it may send in this time."""
 EVENTS_A_FRAME = 100
 """A catch-up counts as one more frame for every so many events."""
+FREE_EVENTS = 400
+"""So does loading a log, past this many. A tournament on the default rules has fewer."""
 WRONG_CODES_A_MINUTE = 10
 WRONG_CODES_A_MINUTE_AN_ADDRESS = 30
 ROOM_LIVES_A_MINUTE = 2400

@@ -57,7 +57,12 @@ class Presences:
             await asyncio.sleep(PAUSE_SECONDS)
 
     async def _count(self, feeds: list[Feed]) -> None:
-        humans = {feed: feed.state.humans() for feed in feeds if feed.state and feed.viewers}
+        humans = {
+            feed: feed.state.humans
+            for feed in feeds
+            if feed.state and feed.viewers
+            if feed.absent or not all(map(self._is_here, feed.state.humans))
+        }
         remote = sorted({p for players in humans.values() for p in players if not self._is_here(p)})
         counts = await self._store.listeners([keys.player(p) for p in remote]) if remote else []
         gone = {player for player, count in zip(remote, counts, strict=True) if not count}

@@ -24,7 +24,6 @@ _counter = cache(metrics.COMMANDS.labels)
 class Session:
     __slots__ = (
         "_attendee",
-        "_frames",
         "_gateway",
         "_give_up_at",
         "_language",
@@ -37,14 +36,13 @@ class Session:
 
     def __init__(self, gateway: Gateway, wire: Wire, address: str) -> None:
         loop, rate = asyncio.get_running_loop(), gateway.settings.frames_per_second
-        self.viewer = Viewer(wire)
+        self.viewer = Viewer(wire, Bucket(rate, 2 * rate))
         self.address = address
         self._gateway = gateway
         gateway.sockets += 1
         self._attendee: Attendee | None = None
         self._language = gateway.settings.language
         self._time = loop.time
-        self._frames = Bucket(rate, 2 * rate)
         self._refusals = Bucket(rate, limits.FLOOD_SECONDS * max(rate, 20))
         self._give_up_at = loop.time() + limits.HELLO_SECONDS
         self._timer = loop.call_at(self._give_up_at, wire.close, CloseCode.NO_HELLO)
@@ -52,7 +50,7 @@ class Session:
     def meter(self, data: bytes | None = None) -> bool:
         """Count a frame; control frames have no `data`. False if it is one too many."""
         now = self._time()
-        wait = self._frames.take(now)
+        wait = self.viewer.frames.take(now)
         if not wait:
             return True
         if self._refusals.take(now):
@@ -62,9 +60,27 @@ class Session:
             self._answer("unread", id_of(data), 0, dict(refusal.problem))
         return False
 
+    def receive_at_once(self, data: bytes) -> bool:
+        """Handle a guess or a count for a followed tournament. Any other frame is left alone."""
+        try:
+            command = parse_command(data)
+        except Refusal:
+            return False
+        if command.type != "typing" and command.type != "guess":
+            return False
+        gateway, viewer = self._gateway, self.viewer
+        feed = viewer.following.get(command.tournament)
+        if feed and self.meter(data):
+            answer = partial(self._answer, command.type, command.id, self._time())
+            if command.type == "guess":
+                table_commands.move(gateway, feed.partition, viewer, command, answer)
+            else:
+                table_commands.show_typing(gateway, feed, viewer, command, answer)
+        return feed is not None
+
     async def receive(self, data: bytes) -> None:
         """Handle one text frame. Call it for the next only when it has returned."""
-        if not self.meter(data):
+        if self.receive_at_once(data) or not self.meter(data):
             return
         answer = None
         try:
@@ -106,9 +122,10 @@ class Session:
             async with gateway.greetings:
                 self._attendee = await greet(gateway, self.viewer, hello, self.address)
         except (Refusal, UnavailableError) as error:
-            # 4001 would tell the client that its token is no good.
-            invalid = isinstance(error, Refusal) and error.problem["code"] != "unavailable"
-            code = CloseCode.NO_HELLO if invalid else CloseCode.GOING_AWAY
+            code = CloseCode.NO_HELLO
+            if not isinstance(error, Refusal) or error.problem["code"] == "unavailable":
+                # The fault is ours: 4001 would blame the token, and a new socket adds to the load.
+                code, self._give_up_at = CloseCode.GOING_AWAY, self._time() + limits.HELLO_SECONDS
             close = partial(self.viewer.wire.close, code)
             self._timer = asyncio.get_running_loop().call_at(self._give_up_at, close)
             raise
@@ -122,13 +139,13 @@ class Session:
             await self._greet(command)
             answer(None)
         elif command.type == "guess" or command.type == "resign":
-            await table_commands.move(gateway, viewer, command, answer)
+            partition = await gateway.clock.partition_of(command.tournament)
+            table_commands.move(gateway, partition, viewer, command, answer)
         elif command.type == "typing":
-            await table_commands.show_typing(gateway, viewer, command)
-            answer(None)
+            async with table_commands.hold(gateway, viewer, command.tournament) as feed:
+                table_commands.show_typing(gateway, feed, viewer, command, answer)
         elif command.type == "watch":
-            sent = await table_commands.watch(gateway, viewer, attendee, command)
-            self._frames.adjust(-(sent // limits.EVENTS_A_FRAME))
+            await table_commands.watch(gateway, viewer, attendee, command)
             answer(None)
         elif command.type == "unwatch":
             viewer.stop_following(command.tournament)

@@ -1,12 +1,16 @@
 """The commands that name a running tournament: guess, resign, typing and watch."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
 from wordle_gateway.attendee import Attendee
 from wordle_gateway.courier import OnReply
 from wordle_gateway.feed import Feed
 from wordle_gateway.gateway import Gateway
-from wordle_gateway.limits import MAX_WATCHED
+from wordle_gateway.limits import FREE_EVENTS, MAX_WATCHED
 from wordle_gateway.viewer import Viewer
 from wordle_shared.game import turns
+from wordle_shared.keys import Partition
 from wordle_shared.messages import NOT_RUNNING, Message
 from wordle_shared.protocol.commands import Guess, Resign, Typing, Watch
 from wordle_shared.protocol.frames import OpponentTyping
@@ -15,7 +19,19 @@ from wordle_shared.store import UnavailableError
 from wordle_shared.words import Spelling
 
 
-async def move(gateway: Gateway, viewer: Viewer, command: Guess | Resign, answer: OnReply) -> None:
+@asynccontextmanager
+async def hold(gateway: Gateway, viewer: Viewer, tournament: str) -> AsyncIterator[Feed]:
+    """A log that nobody here follows is folded anew for each command, and the sender pays."""
+    unfollowed = tournament not in gateway.feeds.open
+    async with gateway.feeds.hold(tournament) as feed:
+        if unfollowed and feed.state:
+            viewer.charge(feed.state.seq - FREE_EVENTS)
+        yield feed
+
+
+def move(
+    gateway: Gateway, partition: Partition, viewer: Viewer, command: Guess | Resign, answer: OnReply
+) -> None:
     player = viewer.player
     message: Message = {"type": command.type, "tournament": command.tournament, "player": player}
     if command.type == "guess":
@@ -24,23 +40,21 @@ async def move(gateway: Gateway, viewer: Viewer, command: Guess | Resign, answer
     def on_reply(fields: Message | None) -> None:
         if fields and fields.get("code") == NOT_RUNNING:
             gateway.tasks.spawn(
-                _judge_late(gateway, player, command, fields["received_at"], answer)
+                _judge_late(gateway, viewer, command, fields["received_at"], answer)
             )
         else:
             answer(fields)
 
-    feed = viewer.following.get(command.tournament)
-    partition = feed.partition if feed else await gateway.clock.partition_of(command.tournament)
     gateway.courier.ask(partition, message, on_reply)
 
 
 async def _judge_late(
-    gateway: Gateway, player: str, command: Guess | Resign, received_at: int, answer: OnReply
+    gateway: Gateway, viewer: Viewer, command: Guess | Resign, received_at: int, answer: OnReply
 ) -> None:
     """Match workers forget a finished tournament, so its log answers a repeat."""
-    problem = unavailable().problem
+    player, problem = viewer.player, unavailable().problem
     try:
-        async with gateway.feeds.hold(command.tournament) as feed:
+        async with hold(gateway, viewer, command.tournament) as feed:
             state = feed.loaded()
         if state.finished:
             turns.player_in(state, player)
@@ -58,15 +72,19 @@ async def _judge_late(
     answer(dict(problem))
 
 
-async def show_typing(gateway: Gateway, viewer: Viewer, command: Typing) -> None:
-    if feed := viewer.following.get(command.tournament):
-        _show_typing(gateway, feed, viewer, command)
+def show_typing(
+    gateway: Gateway, feed: Feed, viewer: Viewer, command: Typing, answer: OnReply
+) -> None:
+    gateway.courier.add_load(0.5)
+    try:
+        _pass_count(gateway, feed, viewer, command)
+    except Refusal as refusal:
+        answer(dict(refusal.problem))
     else:
-        async with gateway.feeds.hold(command.tournament) as feed:
-            _show_typing(gateway, feed, viewer, command)
+        answer(None)
 
 
-def _show_typing(gateway: Gateway, feed: Feed, viewer: Viewer, command: Typing) -> None:
+def _pass_count(gateway: Gateway, feed: Feed, viewer: Viewer, command: Typing) -> None:
     state = feed.loaded()
     duel = turns.duel_to_move_in(
         state, viewer.player, command.duel, command.turn, gateway.clock.now()
@@ -85,9 +103,8 @@ def _show_typing(gateway: Gateway, feed: Feed, viewer: Viewer, command: Typing) 
         feed.typing.send(typing, state, feed.viewers)
 
 
-async def watch(gateway: Gateway, viewer: Viewer, attendee: Attendee, command: Watch) -> int:
-    """Returns how many events were sent to catch up."""
-    async with gateway.feeds.hold(command.tournament) as feed:
+async def watch(gateway: Gateway, viewer: Viewer, attendee: Attendee, command: Watch) -> None:
+    async with hold(gateway, viewer, command.tournament) as feed:
         own = feed.id == attendee.tournament
         if feed.state is None and not own:
             raise unknown_tournament()
@@ -111,4 +128,4 @@ async def watch(gateway: Gateway, viewer: Viewer, attendee: Attendee, command: W
         gateway.feeds.attach(feed, viewer, missed, announce=True)
         if own and not was_following:
             gateway.feeds.presences.hint(feed, viewer.player)
-        return len(missed or ())
+        viewer.charge(len(missed or ()))

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Protocol, cast
 
 import orjson
 
+from wordle_gateway.limits import EVENTS_A_FRAME, Bucket
 from wordle_shared.messages import Message
 from wordle_shared.protocol.frames import Error, Frame, Ok
 from wordle_shared.protocol.refusal import CloseCode, Problem
@@ -37,10 +38,21 @@ def pack(frame: Frame) -> bytes:
 
 
 class Viewer:
-    __slots__ = ("awaited", "closed", "ended", "following", "generation", "player", "wire")
+    __slots__ = (
+        "awaited",
+        "closed",
+        "ended",
+        "following",
+        "frames",
+        "generation",
+        "player",
+        "wire",
+    )
 
-    def __init__(self, wire: Wire) -> None:
+    def __init__(self, wire: Wire, frames: Bucket) -> None:
         self.wire = wire
+        self.frames = frames
+        """What it may yet send."""
         self.player = ""
         self.generation = 0
         """Of the token that it came in with."""
@@ -66,6 +78,10 @@ class Viewer:
             self.refuse(cast(Problem, fields), command_id)
         elif command_id is not None:
             self.send(cast(Ok, {"type": "ok", "id": command_id, **(fields or {})}))
+
+    def charge(self, events: int) -> None:
+        """Count the work on so many events against the frames that it may send."""
+        self.frames.adjust(-(max(events, 0) // EVENTS_A_FRAME))
 
     def stop_following(self, tournament: str) -> None:
         if tournament in self.awaited:

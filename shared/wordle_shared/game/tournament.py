@@ -73,7 +73,8 @@ class Tournament:
             p["id"]: Player(p["id"], p["bot"], p["rating"], p["played"], self.rules["lives"])
             for p in started["players"]
         }
-        self.humans_in = len(self.humans())
+        self.humans = [player.id for player in self.players.values() if not player.bot]
+        self.humans_in = len(self.humans)
         self.status: Status = "intro"
         self.aborted = False
         self.round = 0
@@ -86,9 +87,6 @@ class Tournament:
     @property
     def finished(self) -> bool:
         return self.status == "finished"
-
-    def humans(self) -> list[str]:
-        return [player.id for player in self.players.values() if not player.bot]
 
     def still_in(self) -> list[Player]:
         return [p for p in self.players.values() if p.lives and p.place is None]

@@ -84,7 +84,7 @@ class Books:
         if state is None:
             self.missing.add(found.id)
             return {}
-        self.players.update(state.humans())
+        self.players.update(state.humans)
         # An unrated log has no results, but only event 1's receipt shows that it is unrated.
         for event in parse(found.lines if state.rated else found.lines[:1]):
             claimed = event["receipt"]

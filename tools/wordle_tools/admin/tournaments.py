@@ -59,7 +59,7 @@ async def list_tournaments(
 async def inspect(site: Site, tournament: TournamentId) -> Report:
     """Show a tournament's players and duels, as an onlooker sees them."""
     state = await _state_of(site, tournament)
-    names = await Players(site.store).nicknames(state.humans())
+    names = await Players(site.store).nicknames(state.humans)
     names = {p: names.get(p) or bot_name(p, state.language) for p in state.players}
     view, summary = view_state(state, None), _summary(state)
     players = [{**player, "nickname": names[player["id"]]} for player in view["players"]]
@@ -121,7 +121,7 @@ def _summary(state: Tournament) -> dict[str, Any]:
         "language": state.language,
         "rated": state.rated,
         "round": state.round,
-        "humans": len(state.humans()),
+        "humans": len(state.humans),
         "still_in": len(state.still_in()),
         "started_at": state.started_at,
         "last_event_at": state.at,

@@ -17,16 +17,21 @@ CUT_OFF_SECONDS = 1
 
 
 class Intake(asyncio.Protocol):
-    __slots__ = ("_bucket", "_close", "_flooded", "_inner", "_transport", "_unpaid")
+    __slots__ = ("_bucket", "_close", "_flooded", "_inner", "_sift", "_transport", "_unpaid")
 
     def __init__(
-        self, transport: asyncio.Transport, rate: float, close: Callable[[CloseCode], None]
+        self,
+        transport: asyncio.Transport,
+        rate: float,
+        close: Callable[[CloseCode], None],
+        sift: Callable[[bytes], bytes],
     ) -> None:
         """It counts in frames of the largest size, and allows more than the frame meters do."""
         self._bucket = Bucket(3 * rate, (FLOOD_SECONDS + 3) * max(rate, 20))
         self._close = close
         self._flooded = False
         self._inner = cast(asyncio.Protocol, transport.get_protocol())
+        self._sift = sift
         self._transport = transport
         self._unpaid = 0
         transport.set_protocol(self)
@@ -37,8 +42,8 @@ class Intake(asyncio.Protocol):
             self._pay()
         if self._flooded:
             self._transport.pause_reading()
-        else:
-            self._inner.data_received(data)
+        elif rest := self._sift(data):
+            self._inner.data_received(rest)
 
     def _pay(self) -> None:
         loop = asyncio.get_running_loop()

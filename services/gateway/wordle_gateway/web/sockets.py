@@ -1,6 +1,7 @@
 """WebSockets: the reading loop, and a writer that never waits for a client."""
 
 import asyncio
+from functools import partial
 from typing import Literal
 
 from aiohttp import WSMsgType, web
@@ -11,13 +12,14 @@ from wordle_gateway.parsing import id_of
 from wordle_gateway.session import Session
 from wordle_gateway.web.intake import Intake
 from wordle_gateway.web.outlet import Outlet
+from wordle_gateway.web.pinger import Pinger
 from wordle_gateway.web.requests import address_of
+from wordle_gateway.web.shortcut import PONG, TEXT, Shortcut
 from wordle_shared import metrics
 from wordle_shared.protocol.commands import MAX_FRAME_BYTES
 from wordle_shared.protocol.refusal import CloseCode, Refusal
 
 DRAIN_SECONDS = 1
-PING = bytes([0x89, 0])
 
 
 class Response(web.WebSocketResponse[Literal[False]]):
@@ -26,7 +28,7 @@ class Response(web.WebSocketResponse[Literal[False]]):
     async def close(self, *, code: int = 1000, message: bytes = b"", drain: bool = True) -> bool:
         if self.socket and not self.closed:
             # aiohttp also closes by itself, as after too large a frame.
-            self.socket.flush()
+            self.socket.write_no_more()
             # A client that has stopped reading would hold a close, and its buffer, for ever.
             asyncio.get_running_loop().call_later(limits.CLOSE_SECONDS, self.socket.transport.abort)
         self.socket = None  # Or only the collector could free the two.
@@ -37,7 +39,7 @@ class Socket:
     """Writes go straight to the transport, since aiohttp would frame each copy of an event anew."""
 
     __slots__ = (
-        *("_hurried", "_outlet", "_pinger", "_unsent"),
+        *("_hurried", "_outlet", "_unsent", "writable"),
         *("closing", "owes_pong", "queued_at", "reading", "response", "transport"),
     )
 
@@ -49,11 +51,11 @@ class Socket:
         self.transport = transport
         response.socket = self
         self._outlet = outlet
-        self._unsent: list[bytes] = []
-        self._pinger = asyncio.get_running_loop().call_later(limits.PING_SECONDS, self._ping)
+        self._unsent = b""
+        self.writable = True
 
     def write(self, packed: bytes) -> None:
-        self._unsent.append(packed)
+        self._unsent += packed
         if not self._hurried:
             self._hurried = True
             self._outlet.flush_now(self)
@@ -61,21 +63,24 @@ class Socket:
     def write_later(self, packed: bytes) -> None:
         if not self._unsent:
             self._outlet.flush_later(self)
-        self._unsent.append(packed)
+        self._unsent += packed
 
     def flush(self) -> None:
-        unsent, transport = b"".join(self._unsent), self.transport
-        self._unsent.clear()
-        self._hurried, self.queued_at = False, None
-        if not unsent or self.closing or self.response.closed or transport.is_closing():
+        unsent, transport = self._unsent, self.transport
+        self._unsent, self._hurried, self.queued_at = b"", False, None
+        if not (unsent and self.writable) or transport.is_closing():
             return
         if transport.get_write_buffer_size() > limits.MAX_SEND_BUFFER:
             self.close(CloseCode.TOO_SLOW)
         else:
             transport.write(unsent)
 
-    def close(self, code: CloseCode) -> None:
+    def write_no_more(self) -> None:
         self.flush()
+        self.writable = False
+
+    def close(self, code: CloseCode) -> None:
+        self.write_no_more()
         if self.closing is None:
             metrics.SOCKETS_CLOSED.labels(code.value).inc()
             self.closing = asyncio.create_task(self.response.close(code=code))
@@ -83,28 +88,12 @@ class Socket:
     def abort(self) -> None:
         self.transport.abort()
 
-    def stop_pinging(self) -> None:
-        self._pinger.cancel()
-
-    def _ping(self) -> None:
-        # aiohttp's own heartbeat never pings a client that keeps sending.
-        self.write(PING)
-        self.owes_pong = True
-        self._pinger = asyncio.get_running_loop().call_later(limits.PONG_SECONDS, self._check)
-
-    def _check(self) -> None:
-        # While a command waits for Redis, the answer may lie unread behind it.
-        if self.owes_pong and self.reading:
-            self.abort()
-        else:
-            rest = limits.PING_SECONDS - limits.PONG_SECONDS
-            self._pinger = asyncio.get_running_loop().call_later(rest, self._ping)
-
 
 class Sockets:
     def __init__(self, gateway: Gateway) -> None:
         self.open: set[Socket] = set()
         self._gateway = gateway
+        self._pinger = Pinger()
         self._outlet = Outlet(lambda: gateway.settings.linger_seconds * gateway.courier.load())
 
     async def serve(self, request: web.Request) -> web.StreamResponse:
@@ -125,18 +114,24 @@ class Sockets:
             return response
         socket = Socket(response, request.transport, self._outlet)
         session = Session(gateway, socket, address_of(request, gateway.settings))
-        Intake(request.transport, gateway.settings.frames_per_second, socket.close)
+        shortcut = Shortcut(partial(_take, socket, session))
+        Intake(request.transport, gateway.settings.frames_per_second, socket.close, shortcut.sift)
         self.open.add(socket)
+        self._pinger.add(socket)
         try:
-            # A task of its own, so that a frame does not resume all of aiohttp's handlers above.
-            await asyncio.create_task(_converse(socket, session))
+            await _converse(socket, session, shortcut)
         finally:
-            socket.stop_pinging()
+            socket.reading = False
+            self._pinger.remove(socket)
             session.close()
             try:
                 await (socket.closing or response.close())
             finally:
                 self.open.discard(socket)
+                if error := response.exception():
+                    # Its frames hold the response. Such cycles bring on a full collection,
+                    # which stops a gateway with 15,000 sockets for over a second.
+                    error.__traceback__ = error.__context__ = None
         return response
 
     async def close_all(self) -> None:
@@ -154,7 +149,21 @@ class Sockets:
                 socket.abort()
 
 
-async def _converse(socket: Socket, session: Session) -> None:
+def _take(socket: Socket, session: Session, kind: int, payload: bytes) -> bool:
+    if not (socket.reading and socket.writable):
+        return False
+    if kind == PONG and not payload:
+        _note_pong(socket, session)
+        return True
+    return kind == TEXT and session.receive_at_once(payload)
+
+
+def _note_pong(socket: Socket, session: Session) -> None:
+    socket.owes_pong = False
+    session.meter()
+
+
+async def _converse(socket: Socket, session: Session, shortcut: Shortcut) -> None:
     while socket.closing is None:
         socket.reading = True
         message = await socket.response.receive()
@@ -169,9 +178,9 @@ async def _converse(socket: Socket, session: Session) -> None:
                 session.viewer.refuse(refusal.problem, id_of(message.data))
         elif message.type is WSMsgType.PING:
             if session.meter():
-                socket.write(bytes([0x8A, len(message.data)]) + message.data)
+                socket.write(bytes([PONG, len(message.data)]) + message.data)
         elif message.type is WSMsgType.PONG:
-            socket.owes_pong = False
-            session.meter()
+            _note_pong(socket, session)
         else:
             return
+        shortcut.delivered()
