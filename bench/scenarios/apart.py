@@ -59,7 +59,7 @@ async def takeover(options: Options) -> Result:
 
 async def turnover(options: Options) -> Result:
     """What a seat costs each service: the queue, the start, a guess, the rating, the archive."""
-    plan = options.duels(rate=800, sockets=800)
+    plan = options.duels(rate=400, sockets=800)
     brief = replace(options, settings={"lives": "1", "turns": "1", **options.settings})
     services = {name: name for name in ("gateway", "lobby", "match", "rating")}
     with _deployment(brief, services) as (servers, urls):
