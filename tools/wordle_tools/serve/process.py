@@ -26,8 +26,9 @@ from wordle_shared.words import Language
 from wordle_tools.serve.archiving import open_logs, start_archiver
 from wordle_tools.serve.ops import operations_port
 
-COLLECTOR_THRESHOLDS = (20_000, 4, 10)
-"""Python's own are so low that commands in flight set it off, and walk every socket's objects."""
+COLLECTOR_THRESHOLDS = (20_000, 0, 30)
+"""Python's own are so low that commands in flight set it off, and walk every socket's objects.
+The middle generation is kept small, since everyone waits while it is walked."""
 PATIENCE_SECONDS = 3
 """How long a process waits for a Redis that is starting beside it."""
 STOP_SIGNALS = {signal.SIGTERM, signal.SIGINT}
