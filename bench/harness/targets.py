@@ -17,6 +17,8 @@ def _ratio(ours: float, theirs: float, unit: str, most: float) -> Verdict:
 def _against_colyseus(r: Result) -> Verdict:
     ours, theirs = r["cpu"]["product"], r["cpu"]["colyseus"]
     text, met = _ratio(ours["cpu_us"], theirs["cpu_us"], "µs", 1.5)
+    rounds = zip(ours["cpu_us_runs"], theirs["cpu_us_runs"], strict=True)
+    text += "; by round " + ", ".join(f"{our / their:.2f}" for our, their in rounds)
     return (text, met) if ours["held"] else (f"{text}, but the rate was not held", False)
 
 

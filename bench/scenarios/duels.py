@@ -15,13 +15,21 @@ QUIET_RATE, GENTLE_RATE = 50, 250
 
 async def cpu(options: Options) -> Result:
     """CPU a guess: 2,048 sockets and 4,000 guesses a second."""
-    results = {}
-    for name in options.only:
-        results[name] = await _full_rate(name, name, options)
-        if name == "product" and not options.profile:
-            at_once = replace(options, settings=options.settings | {"linger_seconds": "0"})
-            results["at_once"] = await _full_rate(name, "product at once", at_once)
-    return results
+    entrants = {name: (name, options) for name in options.only}
+    if "product" in entrants and not options.profile:
+        at_once = replace(options, settings=options.settings | {"linger_seconds": "0"})
+        entrants = {"at_once": ("product", at_once)} | entrants
+    runs: dict[str, list[Result]] = {label: [] for label in entrants}
+    # They take turns, since a shared machine's speed drifts by a third within minutes.
+    for _ in range(options.repeats):
+        for label, (name, own) in entrants.items():
+            runs[label].append(await _full_rate(name, label, own))
+    return {label: _median_run(each) for label, each in runs.items()}
+
+
+def _median_run(runs: list[Result]) -> Result:
+    median = sorted(runs, key=lambda run: run["cpu_us"])[len(runs) // 2]
+    return median | {"cpu_us_runs": [round(run["cpu_us"], 1) for run in runs]}
 
 
 async def _full_rate(name: str, label: str, options: Options) -> Result:
@@ -30,7 +38,7 @@ async def _full_rate(name: str, label: str, options: Options) -> Result:
         await race.arrive(after=1)
         if race.crowd.plan.pace != plan.pace:
             await race.set_rate(plan.players / 2 / plan.pace)
-        return await race.measure(label, seconds=4)
+        return await race.measure(label, seconds=8, repeats=1)
 
 
 async def ladder(options: Options) -> Result:
