@@ -82,6 +82,16 @@ def test_it_names_a_rate_limit(deploy):
 
 
 @pytest.mark.long
+def test_no_process_measures_and_leaves_while_another_is_still_arriving(deploy):
+    # The survey is a guest too, so the last player has to wait for some seconds.
+    server = deploy(guests_per_minute=9)
+    process = start(server.url, *BRISK, "--players", "9", "--processes", "2", "--seconds", "1")
+    wait_until(lambda: guests_left(server) == 9, "everyone is there at once")
+
+    assert finish(process)["present"] == 9
+
+
+@pytest.mark.long
 def test_it_fails_when_the_server_goes_away(deploy):
     server = deploy()
     process = start(server.url, *BRISK, "--players", "8", "--seconds", "4")

@@ -2,11 +2,12 @@
 
 import asyncio
 import gc
+import math
 import multiprocessing
 import resource
 import signal
 import time
-from collections.abc import Callable
+from collections.abc import Callable, MutableSequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
@@ -22,6 +23,9 @@ REPORT_SECONDS = 0.5
 LONGEST_WARM_UP_SECONDS = 60
 """How long, after the ramp, the measuring waits for everyone's first duel."""
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+Times = MutableSequence[float]
+"""In memory that the processes share: when each was ready to measure, or 0."""
 
 
 @dataclass(frozen=True)
@@ -63,11 +67,12 @@ def run(
     context = multiprocessing.get_context("spawn")
     shares: dict[Connection, Share] = {}
     workers = []
+    ready_at = context.RawArray("d", processes)
     # Inherited, so that Ctrl-C reaches only this process, and the others still tidy up.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     for number in range(processes):
         ours, theirs = context.Pipe()
-        arguments = (theirs, plan, target, seconds, number, processes)
+        arguments = (theirs, plan, target, seconds, number, ready_at)
         workers.append(context.Process(target=_work, args=arguments))
         workers[-1].start()
         theirs.close()
@@ -101,15 +106,15 @@ def run(
 
 
 def _work(
-    pipe: Connection, plan: Plan, target: Target, seconds: float, share: int, of: int
+    pipe: Connection, plan: Plan, target: Target, seconds: float, share: int, ready_at: Times
 ) -> None:
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
-    uvloop.run(_play(pipe, plan, target, seconds, share, of))
+    uvloop.run(_play(pipe, plan, target, seconds, share, ready_at))
 
 
 async def _play(
-    pipe: Connection, plan: Plan, target: Target, seconds: float, share: int, of: int
+    pipe: Connection, plan: Plan, target: Target, seconds: float, share: int, ready_at: Times
 ) -> None:
     crowd = Crowd(plan, target)
     # A full collection of many thousand players would be counted as the server's latency.
@@ -127,11 +132,15 @@ async def _play(
             report(stage)
 
     try:
-        crowd.arrive(share, of)
+        crowd.arrive(share, len(ready_at))
         await go_on("ramp", plan.ramp)
         await go_on(
             "ramp", LONGEST_WARM_UP_SECONDS, lambda: all(player.due for player in crowd.players)
         )
+        # The processes' rates are added up, so all must measure the same stretch of time.
+        ready_at[share] = time.monotonic()
+        await go_on("ramp", math.inf, lambda: all(ready_at))
+        await go_on("ramp", max(ready_at) + REPORT_SECONDS - time.monotonic())
         await go_on("steady", seconds)
         await crowd.pause()
         report("leaving")
