@@ -69,6 +69,18 @@ async def test_a_table_plays_again_when_its_tournament_ends(server):
         assert (crowd.tally.gaps, crowd.tally.errors) == (0, {})
 
 
+async def test_guests_are_deleted_though_the_gateway_is_away_at_first(deploy):
+    server = deploy()
+    crowd = Crowd(Plan(players=8, pace=1, ramp=0), await survey(URL(server.url), None))
+    crowd.arrive()
+    assert await until(lambda: crowd.present == 8, 60)
+    server.gateway.kill()
+    leaving = asyncio.create_task(crowd.leave())
+    await asyncio.to_thread(server.gateway.start)
+
+    assert await leaving == 0
+
+
 def test_percentiles_of_added_spreads_are_within_one_percent_above():
     rng, halves = random.Random(1), (Spread(), Spread())
     times = [rng.lognormvariate(2, 1.5) + 1 for _ in range(1000)]

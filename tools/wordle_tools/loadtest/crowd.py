@@ -2,13 +2,15 @@
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from http import HTTPStatus
 
 import aiohttp
 
 from wordle_shared.tasks import Tasks
-from wordle_tools.loadtest.client import Client
+from wordle_tools.loadtest.client import RETRY_SECONDS, Client
 from wordle_tools.loadtest.dialect import Dialect
 from wordle_tools.loadtest.plan import SEATS, Plan, Target, now_ms
 from wordle_tools.loadtest.player import Player
@@ -16,6 +18,8 @@ from wordle_tools.loadtest.tally import Tally
 
 SETTLE_SECONDS = 5
 DELETERS = 16
+PATIENCE_SECONDS = 15
+"""How long the deleting goes on while the server deletes nobody."""
 
 
 @dataclass
@@ -121,17 +125,26 @@ class Crowd:
                 client.wire.abort()
 
     async def _delete(self, tokens: Iterable[str]) -> int:
-        left = set(tokens)
-        waiting, url = list(left), self.target.url / "v1/players/me"
+        waiting, url = deque(tokens), self.target.url / "v1/players/me"
+        last_deleted = time.monotonic()
+
+        async def delete(http: aiohttp.ClientSession, token: str) -> bool:
+            try:
+                async with http.delete(url, headers={"Authorization": f"Bearer {token}"}) as reply:
+                    # 401: an earlier try went through, though its answer was lost.
+                    return reply.ok or reply.status == HTTPStatus.UNAUTHORIZED
+            except (aiohttp.ClientError, TimeoutError):
+                return False
 
         async def delete_some(http: aiohttp.ClientSession) -> None:
-            while waiting:
-                token = waiting.pop()
-                async with http.delete(url, headers={"Authorization": f"Bearer {token}"}) as reply:
-                    if reply.ok:
-                        left.discard(token)
+            nonlocal last_deleted
+            while waiting and time.monotonic() < last_deleted + PATIENCE_SECONDS:
+                if await delete(http, token := waiting.popleft()):
+                    last_deleted = time.monotonic()
+                else:
+                    waiting.append(token)
+                    await asyncio.sleep(RETRY_SECONDS)
 
         async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(SETTLE_SECONDS)) as http:
-            deleters = (delete_some(http) for _ in range(DELETERS))
-            await asyncio.gather(*deleters, return_exceptions=True)
-        return len(left)
+            await asyncio.gather(*(delete_some(http) for _ in range(DELETERS)))
+        return len(waiting)
