@@ -38,7 +38,9 @@ class Courier:
         self._loop = asyncio.get_running_loop()
         self._queued: dict[Partition, list[Message]] = {}
         self._waiting: dict[int, tuple[float, OnReply]] = {}
-        self._listening: dict[Partition, asyncio.Future[None]] = {}
+        self._listening: set[Partition] = set()
+        self._held: dict[Partition, list[Message]] = {}
+        """What waits for its partition's channel of replies to open."""
         self._refs = 0
         self._rate = self._work = 0.0
         self._flushed_at = self._loop.time()
@@ -113,17 +115,21 @@ class Courier:
         self._rate, self._work = self._rate_at(now) + work / RATE_SECONDS, 0
         self._flushed_at = now
         for partition, messages in queued.items():
-            listening = self._listening.get(partition)
-            if listening is None:
-                channel = partition.replies(self._gateway)
-                listening = self._listener.subscribe(channel, self._on_replies)
-                self._listening[partition] = listening
-            if listening.done():
+            if partition in self._listening:
                 self._append(partition, messages)
+            elif partition in self._held:
+                self._held[partition] += messages
             else:
-                listening.add_done_callback(partial(self._append, partition, messages))
+                self._held[partition] = messages
+                channel = partition.replies(self._gateway)
+                opened = self._listener.subscribe(channel, self._on_replies)
+                opened.add_done_callback(partial(self._release, partition))
 
-    def _append(self, partition: Partition, messages: list[Message], _: object = None) -> None:
+    def _release(self, partition: Partition, _: object) -> None:
+        self._listening.add(partition)
+        self._append(partition, self._held.pop(partition))
+
+    def _append(self, partition: Partition, messages: list[Message]) -> None:
         for first in range(0, len(messages) or 1, MAX_ENTRY_COMMANDS):
             entry = messages[first : first + MAX_ENTRY_COMMANDS]
             appended = inbox.append(self._store, partition, entry, self._gateway)
