@@ -12,7 +12,7 @@ PONG_SECONDS = 10
 CLOSE_SECONDS = 10
 MAX_BODY_BYTES = 4096
 MAX_SEND_BUFFER = 1024 * 1024
-GREETINGS_AT_ONCE = 64
+GREETINGS_AT_ONCE = 256
 """When thousands connect at once they queue, and the duels of those who are in go on."""
 QUEUE_SECONDS = 4
 """Short enough that a client is answered before it gives up and joins the queue anew."""
