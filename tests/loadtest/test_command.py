@@ -53,6 +53,14 @@ def test_it_plays_on_over_two_processes_and_leaves_nothing_behind(server):
 
 
 @pytest.mark.long
+def test_a_run_that_measured_nothing_does_not_pass(server):
+    args = ["--players", "2", "--intro-seconds", "30", "--seconds", "1"]
+    process = start(server.url, *BRISK, *args)
+    report = finish(process)
+
+    assert (process.returncode, report["guesses"], report["errors"]) == (1, 0, {})
+
+
 def test_ctrl_c_still_deletes_the_guests(server):
     process = start(server.url, *BRISK, "--players", "8", "--seconds", "90")
     wait_until(lambda: guests_left(server) == 8, "the guests have arrived")

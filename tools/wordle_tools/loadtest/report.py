@@ -57,10 +57,11 @@ def report_of(plan: Plan, shares: list[Share], *, live: bool = False) -> Report:
 
 
 def is_clean(report: Report) -> bool:
-    """Being asked to wait is no fault, as long as everyone got in."""
+    """Being asked to wait is no fault, as long as everyone got in and something was measured."""
     faults = set(report["errors"]) - {"rate_limited"}
     everyone = report["present"] == report["players"] + report["onlookers"]
-    return everyone and not (faults or report["seq_gaps"] or report["undeleted_players"])
+    played = bool(report["guesses"] or report["timer_lateness_ms"]["count"])
+    return everyone and played and not (faults or report["seq_gaps"] or report["undeleted_players"])
 
 
 def _times(summary: Report) -> str:
