@@ -30,7 +30,8 @@ def main():
 
     began, seeds = time.monotonic(), range(options.first, options.first + options.seeds)
     faults, totals, failed = Counter(), Counter(), []
-    with multiprocessing.Pool(options.jobs, prepare, [options.without]) as pool:
+    # A seed leaves over a megabyte behind, so the processes are replaced now and then.
+    with multiprocessing.Pool(options.jobs, prepare, [options.without], 40) as pool:
         for done, outcome in enumerate(pool.imap(run, seeds, chunksize=5), 1):
             faults.update(outcome.faults)
             totals.update(outcome.totals)
