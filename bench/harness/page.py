@@ -24,7 +24,7 @@ def _in_order(results: Result) -> list[tuple[str, Result]]:
     return [(title, results[name]) for name, title in NAMES.items() if name in results]
 
 
-def _costs(measured: Iterable[tuple[str, Result]]) -> str:
+def _costs(measured: Iterable[tuple[str, Result]], *, memory: bool = True) -> str:
     head = ["", "Guesses a second", "CPU a guess", "of it Redis", "Core", "p50", "p99"]
     rows = [
         [
@@ -41,7 +41,8 @@ def _costs(measured: Iterable[tuple[str, Result]]) -> str:
         ]
         for title, one in measured
     ]
-    return _table([*head, "Memory a socket"], rows)
+    head += ["Memory a socket"] * memory
+    return _table(head, (row[: len(head)] for row in rows))
 
 
 def targets(results: Result) -> str:
@@ -62,7 +63,25 @@ def ladder(results: Result) -> str:
         if one["highest"]
     ]
     picture = f"![Guess-to-opponent latency against the rate offered]({PLOT})"
-    return f"{picture}\n\nEach at the highest rate that it held:\n\n{_costs(highest)}"
+    # Memory has piled up over the climb, and says nothing of one rate.
+    costs = _costs(highest, memory=False)
+    return f"{picture}\n\nEach at the highest rate that it held:\n\n{costs}\n\n{_by_rate(results)}"
+
+
+def _by_rate(results: Result) -> str:
+    ours, theirs = (
+        {
+            rung["offered"]: rung["cpu_us"]
+            for rung in results["ladder"][name]["rungs"]
+            if rung["held"]
+        }
+        for name in ("product", "colyseus")
+    )
+    rates = [rate for rate in ours if rate in theirs]
+    return _table(
+        ["Guesses a second", *(f"{rate:,.0f}" for rate in rates)],
+        [["CPU a guess, against Colyseus", *(f"{ours[r] / theirs[r]:.1f} ×" for r in rates)]],
+    )
 
 
 def life(results: Result) -> str:

@@ -69,7 +69,9 @@ def _reconnect(r: Result) -> Verdict:
     back = r["scale"]["reconnect"]
     lost = back["gaps"] + back["behind"] + back["snapshots"]
     text = f"{back['resumed']:,} of {back['sockets']:,} sockets in {back['seconds']:.1f} s"
-    return f"{text}; {lost:,} missed an event", back["resumed"] >= back["sockets"] and not lost
+    late = back["errors"].get("guess_not_played", 0)
+    text += f"; {lost:,} missed an event, but {late:,} turns ran out meanwhile"
+    return text, back["resumed"] >= back["sockets"] and not lost
 
 
 def _takeover(r: Result) -> Verdict:
@@ -79,7 +81,7 @@ def _takeover(r: Result) -> Verdict:
 
 TARGETS: list[tuple[str, str, Callable[[Result], Verdict]]] = [
     ("CPU a guess, against Colyseus in memory", "≤ 1.5 ×", _against_colyseus),
-    ("The same with no lingering, as the peers write", "≤ 1.5 ×", _writing_at_once),
+    ("The same with no lingering", "≤ 1.5 ×", _writing_at_once),
     ("CPU a guess, against python-socketio at its highest rate", "≤ 0.25 ×", _against_socketio),
     (
         "Guess to opponent at half the highest rate, p99",

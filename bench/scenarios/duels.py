@@ -10,6 +10,7 @@ FIRST_RATE, LAST_RATE = 500, 16_000
 HALVINGS = 2
 NEAR_MISS = 0.9
 """Such a rung gets a second try, so that one hiccup does not end a climb."""
+FULL_CORE = 0.95
 QUIET_RATE, GENTLE_RATE = 50, 250
 
 
@@ -94,8 +95,9 @@ async def _climb(race: Race, name: str, rate: float) -> Result:
         held, failed = (rate, failed) if rung["held"] else (held, rate)
         rate, halvings = ((held + failed) / 2, halvings + 1) if failed else (2 * rate, 0)
     rungs.sort(key=lambda rung: rung["offered"])
+    limit = next((rung for rung in rungs if not rung["held"]), None)
     return {
         "rungs": rungs,
         "highest": next((rung for rung in reversed(rungs) if rung["held"]), None),
-        "driver_was_limit": next((r["driver_was_limit"] for r in rungs if not r["held"]), True),
+        "driver_was_limit": not limit or (limit["driver_was_limit"] and limit["core"] < FULL_CORE),
     }
