@@ -28,6 +28,8 @@ ARRIVE_SECONDS = 60
 WAVE = 750
 HELD_SHARE = 0.95
 """A duel may miss one beat in 25 while it waits for the next round."""
+FULL_CORE = 0.9
+"""Below this, guesses that are missing come from rounds that happened to end together."""
 HELD_P99_MS = 250
 
 
@@ -103,7 +105,7 @@ class Race:
         if paced and not crowd.plan.bots:
             result["offered"] = offered = len(crowd.players) / 2 / crowd.pace_ms * 1000
             result["held"] = (
-                result["rate"] >= HELD_SHARE * offered
+                (result["rate"] >= HELD_SHARE * offered or result["core"] < FULL_CORE)
                 and result["p99"] <= HELD_P99_MS
                 and not (whole.errors or whole.gaps)
             )

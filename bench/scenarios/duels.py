@@ -3,14 +3,13 @@
 from dataclasses import replace
 
 from bench.harness.options import DUELS_SETTINGS, Options
-from bench.harness.race import Race, Result, racing
+from bench.harness.race import FULL_CORE, Race, Result, racing
 from wordle_tools.loadtest.plan import Plan
 
 FIRST_RATE, LAST_RATE = 500, 16_000
 HALVINGS = 2
 NEAR_MISS = 0.9
 """Such a rung gets a second try, so that one hiccup does not end a climb."""
-FULL_CORE = 0.95
 QUIET_RATE, GENTLE_RATE = 50, 250
 
 
@@ -37,8 +36,7 @@ async def _full_rate(name: str, label: str, options: Options) -> Result:
     plan = options.duels()
     async with racing(name, _arriving(name, plan), DUELS_SETTINGS, options) as race:
         await race.arrive(after=1)
-        if race.crowd.plan.pace != plan.pace:
-            await race.set_rate(plan.players / 2 / plan.pace)
+        await race.set_rate(plan.players / 2 / plan.pace)
         return await race.measure(label, seconds=8, repeats=1)
 
 
@@ -73,9 +71,9 @@ async def quiet(options: Options) -> Result:
 
 
 def _arriving(name: str, plan: Plan) -> Plan:
-    """python-socketio cannot let players in while it is past its limit, so they start slowly."""
+    """A peer cannot let players in while it is past its limit, so everyone starts slowly."""
     if name != "socketio":
-        return plan
+        return replace(plan, pace=2 * plan.pace, ramp=2 * plan.ramp)
     return replace(plan, pace=max(plan.pace, plan.players / 2 / GENTLE_RATE))
 
 
