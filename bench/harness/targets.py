@@ -14,16 +14,14 @@ def _ratio(ours: float, theirs: float, unit: str, most: float) -> Verdict:
     )
 
 
-def _against_colyseus(r: Result) -> Verdict:
-    ours, theirs = r["cpu"]["product"], r["cpu"]["colyseus"]
+def _against_colyseus(r: Result, entrant: str = "product") -> Verdict:
+    ours, theirs = r["cpu"][entrant], r["cpu"]["colyseus"]
     text, met = _ratio(ours["cpu_us"], theirs["cpu_us"], "µs", 1.5)
     rounds = zip(ours["cpu_us_runs"], theirs["cpu_us_runs"], strict=True)
     text += "; by round " + ", ".join(f"{our / their:.2f}" for our, their in rounds)
-    return (text, met) if ours["held"] else (f"{text}, but the rate was not held", False)
-
-
-def _writing_at_once(r: Result) -> Verdict:
-    return _ratio(r["cpu"]["at_once"]["cpu_us"], r["cpu"]["colyseus"]["cpu_us"], "µs", 1.5)
+    if ours["held"]:
+        return text, met
+    return f"{text}; but the rate was not held" + ", nor by Colyseus" * (not theirs["held"]), False
 
 
 def _against_socketio(r: Result) -> Verdict:
@@ -81,7 +79,7 @@ def _takeover(r: Result) -> Verdict:
 
 TARGETS: list[tuple[str, str, Callable[[Result], Verdict]]] = [
     ("CPU a guess, against Colyseus in memory", "≤ 1.5 ×", _against_colyseus),
-    ("The same with no lingering", "≤ 1.5 ×", _writing_at_once),
+    ("The same with no lingering", "≤ 1.5 ×", lambda r: _against_colyseus(r, "at_once")),
     ("CPU a guess, against python-socketio at its highest rate", "≤ 0.25 ×", _against_socketio),
     (
         "Guess to opponent at half the highest rate, p99",
