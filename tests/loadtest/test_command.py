@@ -61,6 +61,7 @@ def test_a_run_that_measured_nothing_does_not_pass(server):
     assert (process.returncode, report["guesses"], report["errors"]) == (1, 0, {})
 
 
+@pytest.mark.long
 def test_ctrl_c_still_deletes_the_guests(server):
     process = start(server.url, *BRISK, "--players", "8", "--seconds", "90")
     wait_until(lambda: guests_left(server) == 8, "the guests have arrived")
