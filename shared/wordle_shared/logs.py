@@ -11,9 +11,13 @@ from wordle_shared import keys
 from wordle_shared.archive import MARKER, Archive, ArchiveError
 from wordle_shared.deployment import archive_in_use
 from wordle_shared.game.events import Event
-from wordle_shared.store import Store
+from wordle_shared.store import Script, Store
 
 WARN_EVERY_SECONDS = 60
+
+_READ = Script("""#!lua flags=no-writes
+return redis.call('XRANGE', KEYS[1], ARGV[1], '+')
+""")
 
 T = TypeVar("T")
 
@@ -42,7 +46,13 @@ class Logs:
 
     async def in_redis(self, tournament: str, first: int = 1) -> list[bytes]:
         """Never waits for the archive."""
-        entries: list[Any] = await self._store.call("XRANGE", keys.log(tournament), first, "+")
+        store, key = self._store, keys.log(tournament)
+        entries: list[Any]
+        if store.waits_for_replicas:
+            # The primary may hold events that a failover will undo, and nobody may be shown them.
+            entries = await store.script(_READ, [key], [first], durable=True)
+        else:
+            entries = await store.call("XRANGE", key, first, "+")
         return [fields[1] for _, fields in entries]
 
     async def has_left(self, tournament: str) -> bool:

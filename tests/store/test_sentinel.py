@@ -6,7 +6,9 @@ import pytest
 
 from tests.store.helpers import INCREMENT, Ear, once_available, opened, until
 from tests.support.redis import RedisSentinel, RedisServer
+from wordle_shared import keys
 from wordle_shared.errors import UserError
+from wordle_shared.logs import Logs
 from wordle_shared.store import Script, UnavailableError
 from wordle_shared.store.redis import connect, durability_warnings
 
@@ -54,6 +56,19 @@ async def test_durable_scripts_wait_for_the_replica(sentinel):
     async with opened(sentinel.url, wait_for_replicas=1) as store:
         with pytest.raises(UnavailableError, match="0 of 1 replicas"):
             await store.script(once, ["wordle:once"], [], durable=True)
+
+
+async def test_a_log_is_not_read_ahead_of_the_replica(sentinel):
+    tournament = "aaaaaaaaaaaaaa000"
+    async with opened(sentinel.url, wait_for_replicas=1) as store:
+        logs = Logs(store)
+        await store.call("XADD", keys.log(tournament), 1, "event", "copied")
+        assert await once_available(lambda: logs.lines(tournament)) == [b"copied"]
+
+        os.kill(sentinel.replica.pid, signal.SIGSTOP)
+        await store.call("XADD", keys.log(tournament), 2, "event", "on the primary alone")
+        with pytest.raises(UnavailableError, match="0 of 1 replicas"):
+            await logs.lines(tournament)
 
 
 async def test_one_sentinel_of_several_is_enough(sentinel, tmp_path):
