@@ -6,6 +6,7 @@ from functools import cache, partial
 from wordle_gateway import limits, seat_commands, table_commands
 from wordle_gateway.attendee import Attendee
 from wordle_gateway.courier import OnReply
+from wordle_gateway.feed import Feed
 from wordle_gateway.gateway import Gateway
 from wordle_gateway.greeting import greet
 from wordle_gateway.limits import Bucket
@@ -68,19 +69,15 @@ class Session:
             return False
         if command.type != "typing" and command.type != "guess":
             return False
-        gateway, viewer = self._gateway, self.viewer
-        feed = viewer.following.get(command.tournament)
+        feed = self.viewer.following.get(command.tournament)
         if feed and self.meter(data):
             answer = partial(self._answer, command.type, command.id, self._time())
-            if command.type == "guess":
-                table_commands.move(gateway, feed.partition, viewer, command, answer)
-            else:
-                table_commands.show_typing(gateway, feed, viewer, command, answer)
+            self._play(feed, command, answer)
         return feed is not None
 
     async def receive(self, data: bytes) -> None:
         """Handle one text frame. Call it for the next only when it has returned."""
-        if self.receive_at_once(data) or not self.meter(data):
+        if not self.meter(data):
             return
         answer = None
         try:
@@ -131,6 +128,12 @@ class Session:
             raise
         self._language = gateway.language(hello.language)
 
+    def _play(self, feed: Feed, command: commands.Guess | commands.Typing, answer: OnReply) -> None:
+        if command.type == "guess":
+            table_commands.move(self._gateway, feed.partition, self.viewer, command, answer)
+        else:
+            table_commands.show_typing(self._gateway, feed, self.viewer, command, answer)
+
     async def _obey(self, command: Command, answer: OnReply) -> None:
         gateway, viewer, attendee = self._gateway, self.viewer, self._attendee
         if attendee is None:
@@ -138,6 +141,10 @@ class Session:
                 raise Refusal("hello_first", "Send hello first.")
             await self._greet(command)
             answer(None)
+        elif (command.type == "guess" or command.type == "typing") and (
+            followed := viewer.following.get(command.tournament)
+        ):
+            self._play(followed, command, answer)
         elif command.type == "guess" or command.type == "resign":
             partition = await gateway.clock.partition_of(command.tournament)
             table_commands.move(gateway, partition, viewer, command, answer)
