@@ -137,13 +137,18 @@ async def test_a_player_has_only_so_many_sockets(game, clients):
     assert (await extra.hello(token=token))["code"] == "rate_limited"
 
 
-async def test_a_watcher_that_stops_reading_is_closed_and_delays_nobody(deploy, clients):
-    game = deploy(frames_per_second=1e6)
-    host = await clients.connect(game.url)
+async def leave_a_long_tournament_to_bots(host):
     room = (await host.must("create_room", rules={"seats": 16, "lives": 9}))["room"]
     await host.must("start_room", room=room)
     tournament = (await host.expect("tournament_started"))["tournament"]
     await host.must("resign", tournament=tournament)
+    return tournament
+
+
+async def test_a_watcher_that_stops_reading_is_closed_and_delays_nobody(deploy, clients):
+    game = deploy(frames_per_second=1e6)
+    host = await clients.connect(game.url)
+    tournament = await leave_a_long_tournament_to_bots(host)
     assert (await host.expect("tournament_finished"))["seq"] > 500
 
     deaf = await clients.session.ws_connect(f"{game.url}/v1/ws")
@@ -163,10 +168,7 @@ async def test_a_watcher_that_stops_reading_is_closed_and_delays_nobody(deploy, 
 async def test_commands_for_a_long_log_that_nobody_follows_cost_more(deploy, clients):
     game = deploy(frames_per_second=5)
     host = await clients.connect(game.url)
-    room = (await host.must("create_room", rules={"seats": 16, "lives": 9}))["room"]
-    await host.must("start_room", room=room)
-    tournament = (await host.expect("tournament_started"))["tournament"]
-    await host.must("resign", tournament=tournament)
+    tournament = await leave_a_long_tournament_to_bots(host)
     assert (await host.expect("tournament_finished"))["seq"] > limits.FREE_EVENTS + 100
     await host.socket.close()
 
