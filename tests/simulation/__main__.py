@@ -31,7 +31,9 @@ def main():
     began, seeds = time.monotonic(), range(options.first, options.first + options.seeds)
     faults, totals, failed = Counter(), Counter(), []
     # A seed leaves over a megabyte behind, so the processes are replaced now and then.
-    with multiprocessing.Pool(options.jobs, prepare, [options.without], 40) as pool:
+    with multiprocessing.Pool(
+        options.jobs, prepare, [options.without], maxtasksperchild=40
+    ) as pool:
         for done, outcome in enumerate(pool.imap(run, seeds, chunksize=5), 1):
             faults.update(outcome.faults)
             totals.update(outcome.totals)
