@@ -157,8 +157,12 @@ class MatchService(Service[MatchInput]):
         has_news = batch.heard_at > batch.heard_before
         for tournament in list(self._damaged):
             yield Input(Recover(tournament=tournament), now)
-        if liveness.outage and has_news:
-            for tournament in list(self.referees):
+        if liveness.outage:
+            # A message from the lobby does not end an outage, but it may end a duel or a whole
+            # tournament. So that tournament first gets back the time that it has lost so far.
+            messages = (item.message for item in batch.inputs)
+            named = [one.tournament for one in messages if isinstance(one, Unseat | Abort)]
+            for tournament in list(self.referees) if has_news else named:
                 yield Input(Review(tournament=tournament), now)
         for tournament in liveness.follow(batch.reports):
             yield Input(Review(tournament=tournament), now)

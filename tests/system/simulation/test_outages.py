@@ -4,8 +4,10 @@ import orjson
 import pytest
 
 from tests.system.simulation.stage import SERVICES, duel_in_order, events, given_back, staged
+from tests.system.simulation.test_cups import checked_in
 from wordle_gateway import limits
 from wordle_shared.game.outages import ALLOWANCE_MS, RETURN_MS
+from wordle_shared.protocol import messages
 from wordle_shared.runtime import inbox, lease
 from wordle_shared.store import keys
 
@@ -136,6 +138,40 @@ def test_absence_counts_from_zero_after_an_outage():
         assert not events(stage, tournament, "player_resigned")
         stage.wait(0.3)
         assert events(stage, tournament, "player_resigned")
+
+
+def cup_table(stage, seats):
+    """A cup with one table that has just begun, its players, and its tournament."""
+    cup, players = checked_in(stage, seats, rules={"seats": seats})
+    stage.wait(2)
+    return cup, players, players[0].playing[-1]
+
+
+@pytest.mark.parametrize("ending", ["withdrawal", "calling off"])
+def test_time_is_given_back_before_the_lobby_ends_a_table_after_an_outage(ending):
+    with staged() as stage:
+        cup, players, tournament = cup_table(stage, 2)
+        stage.running("match")[0].kill()
+        stage.wait(0.1)
+        withdrawal = messages.Withdraw(by=players[0].id, cup=cup)
+        stage.backend.ask(withdrawal if ending == "withdrawal" else messages.CallOffCup(cup=cup))
+        stage.wait(4)
+        assert events(stage, tournament, "tournament_finished")
+        assert given_back(stage, tournament) > 1000
+
+
+def test_a_duel_that_begins_as_an_outage_ends_is_not_given_the_time_from_before_it():
+    with staged(turn_seconds=30) as stage:
+        cup, players, tournament = cup_table(stage, 3)
+        leaving = players[0].pictures[tournament].turns[1]["player"]
+        stage.running("match")[0].kill()
+        stage.wait(0.1)
+        stage.backend.ask(messages.Withdraw(by=leaving, cup=cup))
+        stage.wait(4)
+        _, second = events(stage, tournament, "duel_started")
+        extensions = events(stage, tournament, "clock_extended")
+        assert sum(e["by_ms"] for e in extensions if e["seq"] < second["seq"]) > 1000
+        assert sum(e["by_ms"] for e in extensions if e["seq"] > second["seq"]) < 500
 
 
 def stall_after_its_next_read(stage, host):
