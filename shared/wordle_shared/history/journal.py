@@ -36,8 +36,11 @@ def events_after(
     return last, [(at, event) for at, event in rows]
 
 
-def personal_data(sql: Connection, after: str, limit: int) -> list[tuple[str, str, str | None]]:
-    """Return the ids, names and `sub`s of the players that are not erased, in the order of ids."""
-    query = select(players.c.id, players.c.names, players.c.sub).where(players.c.names.is_not(None))
+def personal_data(
+    sql: Connection, after: str, limit: int
+) -> list[tuple[str, str | None, str | None]]:
+    """Return the players' ids, names and `sub`s, in the order of ids. Erased ones have no names."""
+    is_known = players.c.names.is_not(None) | players.c.erased
+    query = select(players.c.id, players.c.names, players.c.sub).where(is_known)
     rows = sql.execute(query.where(players.c.id > after).order_by(players.c.id).limit(limit))
     return [(player, names, sub) for player, names, sub in rows]

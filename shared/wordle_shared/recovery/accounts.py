@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wordle_shared.accounts import subjects
+from wordle_shared.accounts import decisions, subjects
 from wordle_shared.accounts.account import read_names, with_personal_data
 from wordle_shared.accounts.records import AccountRecords, reads_for
 from wordle_shared.journal.events import SignedIn, time_of
@@ -42,11 +42,16 @@ async def _restore_account(
 ) -> None:
     events = [each.event for each in found if each.is_missing]
     row = next((each.event for each in found if each.event["type"] == PERSONAL_DATA), None)
-    names, sub = (read_names(row["names"]), row["sub"]) if row else ((), None)
+    names, sub = (read_names(row["names"] or "[]"), row["sub"]) if row else ((), None)
     account = await records.get(player)
     # A row without an account or a missing event is that of a guest who has expired.
     if events or (account and with_personal_data(account, names, sub) != account):
         await records.fold(player, events, names, sub)
+        account = records.changed[player]
+    if account and not account.erased and row and row["names"] is None:
+        # A row is copied from the account as it is then, so it can show an erasure whose event had
+        # not yet left Redis.
+        await records.record(decisions.erase(account, records.transaction.now))
         account = records.changed[player]
     for event in events:
         if event["type"] == "first_seated":

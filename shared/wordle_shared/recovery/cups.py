@@ -4,26 +4,24 @@ No worker runs during a recovery, and the lobby folds each cup's log anew afterw
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import orjson
 import structlog
 
-from wordle_shared.archive import ArchiveError
-from wordle_shared.archive.logs import parse
 from wordle_shared.cups.lists import list_as_ended
 from wordle_shared.cups.reading import fold_from_redis
 from wordle_shared.cups.views import frame_of
 from wordle_shared.cups.writing import append_event, keep_notes, keep_request
 from wordle_shared.game.cups.cup import Cup, fold_cup
 from wordle_shared.game.cups.events import CupEvent
-from wordle_shared.game.cups.results import TableResult, result_of
+from wordle_shared.game.cups.results import result_of
 from wordle_shared.game.tournament import fold
 from wordle_shared.journal.events import precedence_of_cup, time_of
 from wordle_shared.journal.transaction import Transaction
 from wordle_shared.protocol.messages import Released
 from wordle_shared.protocol.rooms import ROOM_KEPT_SECONDS
 from wordle_shared.recovery.merge import Found, Merge
+from wordle_shared.recovery.running import drop_tournament
 from wordle_shared.runtime.player_log import InCup
 from wordle_shared.store import keys
 
@@ -106,7 +104,7 @@ async def _restore(
 
 
 async def _let_go(merge: Merge, held: Cup, cup: Cup) -> None:
-    """Free the seats and forget the tables that the cup had in Redis, and no longer has."""
+    """Free the seats and drop the tables that the cup had in Redis, and no longer has."""
 
     async def free(players: Sequence[str], transaction: Transaction) -> None:
         for player in await _seated_in(cup, players, transaction):
@@ -117,7 +115,10 @@ async def _let_go(merge: Merge, held: Cup, cup: Cup) -> None:
         transaction.write("SREM", keys.STARTED, *tournaments)
 
     await merge.write_each((p for p in held.still_in if not cup.holds_seat(p)), free)
-    await merge.write_each((t for t in held.running if cup.end or t not in cup.running), forget)
+    tables = [table for table in held.running if cup.end or table not in cup.running]
+    for table in tables:
+        await drop_tournament(merge.stores.store, table, merge.now)
+    await merge.write_each(tables, forget)
 
 
 async def _give_back_seats(merge: Merge, cup: Cup) -> None:
@@ -151,17 +152,12 @@ async def _release_lost_tables(merge: Merge, cup: Cup) -> None:
     async def release(tournaments: Sequence[str], transaction: Transaction) -> None:
         for tournament in tournaments:
             if not await merge.stores.store.call("SISMEMBER", keys.STARTED, tournament):
-                result = await _archived_result(merge, tournament)
-                released = Released(tournament=tournament, started=bool(result), table=result)
+                released = Released(tournament=tournament, started=False)
+                if events := await merge.archived.events(tournament):
+                    # The log does not say who had a socket, so nobody is taken to have been absent.
+                    state = fold(events)
+                    table = result_of(state, connected=state.players)
+                    released = Released(tournament=tournament, started=True, table=table)
                 transaction.send(keys.RECOVERED, released)
 
     await merge.write_each(() if cup.end else cup.running, release)
-
-
-async def _archived_result(merge: Merge, tournament: str) -> TableResult | None:
-    if archive := merge.stores.logs.archive:
-        with suppress(ArchiveError, ValueError, LookupError, TypeError):
-            state = fold(parse(await archive.lines(tournament)))
-            # The log does not say who had a socket, so nobody is taken to have been absent.
-            return result_of(state, connected=state.players)
-    return None

@@ -27,10 +27,12 @@ from wordle_shared.moderation.current_words import ChangedWords, fold_words, sav
 from wordle_shared.moderation.reports import fold_report
 from wordle_shared.ratings.ranking import Ranking
 from wordle_shared.recovery.accounts import PERSONAL_DATA, restore_accounts
+from wordle_shared.recovery.archived import ArchivedLogs
 from wordle_shared.recovery.cups import restore_cups
-from wordle_shared.recovery.games import restore_games, tournaments_in_doubt
+from wordle_shared.recovery.games import restore_games
 from wordle_shared.recovery.merge import Merge, filed_under
 from wordle_shared.recovery.ratings import restore_ratings
+from wordle_shared.recovery.running import tournaments_in_doubt
 from wordle_shared.store import Arg, UnavailableError, keys
 from wordle_shared.store.deployment import read_deployment, request_recovery, set_fields_if
 
@@ -44,26 +46,28 @@ async def fill(stores: Stores, token: str, ranking: Ranking | None) -> dict[str,
     """Fill Redis, and return the changes to the deployment's fields that complete the recovery."""
     store, survey = stores.store, await stores.survey()
     redis = survey.redis
-    refold = await store.call("HEXISTS", keys.DEPLOYMENT, "refold")
+    refold, logs_due = await store.call("HMGET", keys.DEPLOYMENT, "refold", "logs_due")
     reached = {copy: extent for copy, extent in survey.reached.items() if redis.admits(extent)}
     if not (reached or refold):
         causes = "; ".join(map(str, survey.down.values()))
         raise UnavailableError(f"Redis must be filled, and no other store can be read. {causes}")
+    archived = ArchivedLogs()
     if stores.archive in reached and stores.archive:
+        archived = ArchivedLogs(stores.archive.archive)
         # A copy of the archive may have more files than its note of them says.
         listed, _ = await stores.archive.list_segments()
         reached[stores.archive] = union([reached[stores.archive], listed])
         with suppress(ArchiveError):
             await restore_public_keys(store, stores.archive.archive)
     whole = union([redis, *reached.values()])
-    if redis.covers(whole) and not refold:
+    if redis.covers(whole) and not (refold or logs_due):
         return {}
 
     log.warning("recovery_started", store="Redis", sources=[copy.name for copy in reached])
     clock, has_names = asyncio.get_running_loop().time, stores.database in reached
     began_at = clock()
     with closing(Scratch()) as scratch:
-        merge = Merge(stores, scratch, token, (await read_deployment(store)).now)
+        merge = Merge(stores, scratch, token, (await read_deployment(store)).now, archived)
         known = Extent() if refold else redis
         missing, has_gaps = await _gather(merge, redis, known, {stores.redis: redis, **reached})
         if stores.database and has_names and reached[stores.database].epochs:
@@ -92,7 +96,10 @@ async def fill(stores: Stores, token: str, ranking: Ranking | None) -> dict[str,
         "store_refilled", store="Redis", events=missing, seconds=round(clock() - began_at, 1)
     )
     # What a store that is down may have is read when it is back.
-    outcome: dict[str, Arg] = {"last_recovery": token, "refold": ""}
+    outcome: dict[str, Arg] = {"last_recovery": token, "refold": "", "logs_due": ""}
+    # A file that can never be read must not cause one recovery after another.
+    if stores.archive in survey.down or (archived.has_failed and not logs_due):
+        outcome["logs_due"] = 1
     if stores.archive and stores.archive in reached and reached[stores.archive].epochs:
         # Logs may have left Redis in the past that it had lost.
         outcome["archive"] = stores.archive.archive.url.encode(errors="surrogateescape")
@@ -118,7 +125,8 @@ async def add_names(stores: Stores) -> None:
         if survey.reached[stores.database].epochs:
             await _gather_personal_data(stores.database.database, scratch)
         await scratch.sort()
-        await restore_accounts(Merge(stores, scratch, "", (await read_deployment(store)).now))
+        now = (await read_deployment(store)).now
+        await restore_accounts(Merge(stores, scratch, "", now, ArchivedLogs()))
     await set_fields_if(
         store, "names_due", due.decode(), {"names_due": "", "last_recovery": b"+" + due}
     )
@@ -153,7 +161,7 @@ async def _gather(
 
 
 async def _gather_personal_data(database: Database, scratch: Scratch) -> None:
-    async def players_after(player: str) -> list[tuple[str, str, str | None]]:
+    async def players_after(player: str) -> list[tuple[str, str | None, str | None]]:
         return await database.read(
             lambda sql: history.journal.personal_data(sql, player, PLAYERS_A_QUERY), seconds=30
         )

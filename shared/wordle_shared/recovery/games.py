@@ -4,15 +4,12 @@ The lobby stays the only writer of its own state, so recovery sends it messages.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 import orjson
 from pydantic import BaseModel
 
 from wordle_shared.accounts.room_results import precedence_of
-from wordle_shared.archive import ArchiveError
 from wordle_shared.archive.lobby_log import LobbyLog
-from wordle_shared.archive.logs import parse
 from wordle_shared.game.cups.results import result_of
 from wordle_shared.game.events import Event
 from wordle_shared.game.lobby.seating import Seating
@@ -22,49 +19,46 @@ from wordle_shared.journal.transaction import Transaction
 from wordle_shared.protocol.messages import Finish, Placed, Released, RoomIsOver, RoomRestored
 from wordle_shared.protocol.rooms import ROOM_KEPT_SECONDS, WEBHOOK_RETRY_MS, Result
 from wordle_shared.ratings.ledger import results_of
-from wordle_shared.ratings.unread import unread_results
 from wordle_shared.recovery.cups import end_of_cup
 from wordle_shared.recovery.merge import Found, Merge
-from wordle_shared.store import Store, keys
-from wordle_shared.store.deployment import join_deployment, read_deployment
-
-
-async def tournaments_in_doubt(store: Store) -> set[str]:
-    """Return the tournaments that Redis is running, and those with results yet to be rated."""
-    running = await _running(store)
-    return running | {str(message.get("tournament")) async for message in unread_results(store)}
+from wordle_shared.recovery.running import drop_tournament, running_tournaments
+from wordle_shared.store import keys
+from wordle_shared.store.deployment import join_deployment
 
 
 async def restore_games(merge: Merge) -> None:
     store, seating = merge.stores.store, Seating()
     await LobbyLog().replay(store, seating)
-    reopened = await _restore_rooms(merge, seating)
-    running = await _running(store)
+    unended = await _logs_without_an_end(merge)
+    reopened = await _restore_rooms(merge, seating, await _played_though_called_off(merge, unended))
+    running = await running_tournaments(store)
     waiting = (lobby.tournament for lobby in seating.lobbies.values())
-    unfinished = {*running, *seating.started, *waiting, *reopened}
-    for tournament in sorted(unfinished | await _logs_without_an_end(merge)):
-        await _end_if_played(merge, tournament, is_running=tournament in running)
+    for tournament in sorted({*running, *seating.started, *waiting, *reopened, *unended}):
+        await _end_if_played(merge, tournament)
     await _restore_webhooks(merge)
-
-
-async def _running(store: Store) -> set[str]:
-    running: set[str] = set()
-    for partition in map(keys.match, range((await read_deployment(store)).partitions)):
-        running.update(map(bytes.decode, await store.call("SMEMBERS", keys.running(partition))))
-    return running
 
 
 async def _logs_without_an_end(merge: Merge) -> set[str]:
     """Return the tournaments whose logs reached the archive, though their ends are in no store."""
-    found: set[str] = set()
-    if archive := merge.stores.logs.archive:
-        with suppress(ArchiveError):
-            async for tournament in archive.tournaments():
-                if not _of_type(merge.about("tournaments", tournament), "tournament_ended"):
-                    found.add(tournament)
+    found = {
+        tournament
+        async for tournament in merge.archived.tournaments()
+        if not _of_type(merge.about("tournaments", tournament), "tournament_ended")
+    }
     if found:
         await join_deployment(merge.stores.store, max(keys.match_of(t).number for t in found) + 1)
     return found
+
+
+async def _played_though_called_off(merge: Merge, unended: set[str]) -> set[str]:
+    """Return the rooms that were called off because their logs could not be read at the time."""
+    return {
+        tournament
+        for tournament, found in merge.groups("tournaments")
+        if (ended := _result_in(found)) and ended[1]["outcome"] == "called_off"
+        if tournament in unended or _of_type(found, "tournament_ended")
+        if await merge.archived.events(tournament)
+    }
 
 
 def _of_type(found: list[Found], kind: str) -> list[Found]:
@@ -80,8 +74,11 @@ def _result_in(found: list[Found]) -> tuple[int, Result] | None:
     return min(ends, key=lambda end: precedence_of(end[1]["outcome"], end[0]), default=None)
 
 
-async def _restore_rooms(merge: Merge, seating: Seating) -> list[str]:
-    """Return the tournaments of the open rooms that the lobby had lost."""
+async def _restore_rooms(merge: Merge, seating: Seating, played: set[str]) -> list[str]:
+    """Return the tournaments of the open rooms that the lobby had lost.
+
+    The rooms in `played` are opened again too, so that the lobby can give them their true result.
+    """
     reopened: dict[str, None] = {}
     lately = merge.now - ROOM_KEPT_SECONDS * 1000
 
@@ -104,9 +101,10 @@ async def _restore_rooms(merge: Merge, seating: Seating) -> list[str]:
                 _show_room(tx, booked, result, lately)
 
     rooms = (
-        (booked[0].event, ended[1] if (ended := _result_in(found)) else None)
-        for _, found in merge.groups("tournaments")
-        if (booked := _of_type(found, "room_booked")) and any(each.is_missing for each in found)
+        (booked[0].event, ended[1] if (ended := _result_in(found)) and name not in played else None)
+        for name, found in merge.groups("tournaments")
+        if (booked := _of_type(found, "room_booked"))
+        if name in played or any(each.is_missing for each in found)
     )
     await merge.write_each(rooms, restore)
     if reopened:
@@ -132,12 +130,11 @@ def _show_room(tx: Transaction, booked: RoomBooked, result: Result | None, latel
         tx.write("ZREM", keys.BOOKED, room["room"])
 
 
-async def _end_if_played(merge: Merge, tournament: str, *, is_running: bool) -> None:
+async def _end_if_played(merge: Merge, tournament: str) -> None:
     """Free the seats of a tournament that has ended in a past which Redis had lost."""
-    store, partition = merge.stores.store, keys.match_of(tournament)
     found = merge.about("tournaments", tournament)
     ended, was_rated = _result_in(found), bool(_of_type(found, "tournament_ended"))
-    events = await _archived_log(merge, tournament)
+    events = await merge.archived.events(tournament)
     was_played = bool(was_rated or events or (ended and ended[1]["outcome"] != "called_off"))
     if not (was_played or ended):
         return
@@ -153,15 +150,7 @@ async def _end_if_played(merge: Merge, tournament: str, *, is_running: bool) -> 
         return
     if events and not was_rated:
         await _rate(merge, tournament, [each for each in results if isinstance(each, Placed)])
-    # A start that is still on its way to the match partition must not begin the game again.
-    await store.call("ZADD", keys.departed(partition), merge.now, tournament)
-    if is_running:
-        await store.call("DEL", keys.log(tournament))
-        await store.call("HDEL", keys.attendance(partition), tournament)
-        await store.call(
-            "ZREMRANGEBYLEX", keys.listed(partition), f"[{tournament} ", f"({tournament}!"
-        )
-        await store.call("SREM", keys.running(partition), tournament)
+    await drop_tournament(merge.stores.store, tournament, merge.now)
 
 
 async def _rate(merge: Merge, tournament: str, places: list[Placed]) -> None:
@@ -180,14 +169,6 @@ async def _rate(merge: Merge, tournament: str, places: list[Placed]) -> None:
         await merge.stores.store.call("XADD", results, "*", "inputs", orjson.dumps(due))
     else:
         await merge.write(note_end)
-
-
-async def _archived_log(merge: Merge, tournament: str) -> list[Event]:
-    if archive := merge.stores.logs.archive:
-        with suppress(ArchiveError, ValueError, LookupError, TypeError):
-            events = parse(await archive.lines(tournament))
-            return events if events and fold(events).finished else []
-    return []
 
 
 def _messages_for(events: list[Event]) -> list[BaseModel]:

@@ -10,6 +10,7 @@ from wordle_shared.journal.events import ACCOUNT_TYPES, LEDGER_TYPES, Event
 from wordle_shared.journal.scratch import Scratch
 from wordle_shared.journal.stores import Stores
 from wordle_shared.journal.transaction import Transaction, transact
+from wordle_shared.recovery.archived import ArchivedLogs
 
 ITEMS_A_TRANSACTION = 64
 """Each takes some 40 arguments, and some providers allow only 3,999 in a call."""
@@ -44,6 +45,7 @@ class Merge:
     token: str
     """The recovery's token. Its writes fail once another process has taken over."""
     now: int
+    archived: ArchivedLogs
 
     def groups(self, topic: str) -> Iterator[tuple[str, list[Found]]]:
         for key, values in self.scratch.groups(topic):

@@ -29,6 +29,7 @@ from wordle_shared.recovery.identity import (
 from wordle_shared.store import Arg, Listener, Script, UnavailableError, keys
 from wordle_shared.store.deployment import (
     STORAGE_VERSION,
+    being_filled,
     claim_turn,
     read_deployment,
     request_recovery,
@@ -42,6 +43,9 @@ WAIT_SECONDS = 0.2
 """The time between two looks while Redis is not filled."""
 HOLD_MS = 4000
 """How long workers stay off their partitions after a recovery's last sign of life."""
+DOUBT_SECONDS = 1
+"""The longest that a worker waits for the stores to be compared. One of them may be hanging, or in
+a Cluster the journal's shard may be down, and neither of those may stop the games."""
 YIELD_SECONDS = 2
 """How long a process without a database leaves a recovery to one that may have it."""
 
@@ -78,6 +82,8 @@ class Recovery:
         """What Redis had at the last look."""
         self._has_copies = bool(stores.lasting)
         self._is_in_doubt = False
+        """True from a lost connection until the stores have been compared."""
+        self._gaps = 0
         self._times_gone_back = 0
         self._listener: Listener | None = None
         self._wakeup = Wakeup()
@@ -122,46 +128,60 @@ class Recovery:
         Without this, a revoked key would work from Redis's return until the next look.
         The returned number grows whenever Redis is found to have gone back.
         """
-        if self._is_in_doubt or not (self._listener and self._listener.hears(keys.DEPLOYMENT)):
+        if self._may_be_replaced():
             await self._has_gone_back(self._seen, await self._stores.redis.extent())
         return self._times_gone_back
+
+    async def require_filled(self) -> None:
+        """Raise `UnavailableError` if Redis is behind. If that is not known yet, wait to learn it.
+
+        Without this, a worker would play on from an older backup until the next look.
+        """
+        clock = asyncio.get_running_loop().time
+        give_up_at = clock() + DOUBT_SECONDS
+        while self._may_be_replaced() and clock() < give_up_at:
+            await asyncio.sleep(WAIT_SECONDS / 10)
+        if not self.is_filled.is_set():
+            raise being_filled()
+
+    def _may_be_replaced(self) -> bool:
+        return self._is_in_doubt or not (self._listener and self._listener.hears(keys.DEPLOYMENT))
 
     async def _has_gone_back(self, seen: Extent, redis: RedisExtent) -> bool:
         """Return whether Redis lacks what it had before, and if so mark it for recovery."""
         if has_gone_back := bool(self._stores.lasting and redis.ids and not redis.covers(seen)):
             self._times_gone_back += 1
+            self.is_filled.clear()
             await request_recovery(self._store)
         return has_gone_back
 
     def _on_gap(self) -> None:
         """The connection was lost, so the Redis that answers now may be another."""
         self._is_in_doubt = True
+        self._gaps += 1
         self._wakeup.set()
 
     async def step(self) -> bool:
         """Look at Redis, and do what is due. Return whether it is filled."""
-        store, stores = self._store, self._stores
-        redis, identity, has_copies, refold = await asyncio.gather(
+        store, stores, gaps = self._store, self._stores, self._gaps
+        redis, identity, has_copies, is_incomplete = await asyncio.gather(
             stores.redis.extent(),
             read_identity(store),
             store.call("EXISTS", keys.JOURNAL_COPIED),
-            store.call("HEXISTS", keys.DEPLOYMENT, "refold"),
+            self._is_incomplete(),
         )
         self._has_copies |= bool(has_copies)
         if await self._has_gone_back(self._seen, redis):
             self._is_in_doubt = True
         self._seen = redis
         is_unsettled = identity is None or identity != self._identity or identity.is_provisional
-        if self._is_in_doubt or is_unsettled or (refold and redis.is_filled and stores.database):
-            was_in_doubt, self._is_in_doubt = self._is_in_doubt, False
+        if self._is_in_doubt or is_unsettled or (is_incomplete and redis.is_filled):
             try:
                 await self._compare_stores(accept_lost_secrets=True)
             except ForeignStoreError as error:
                 self._warn("foreign_store", str(error))
-            except UnavailableError:
-                self._is_in_doubt |= was_in_doubt
-                raise
             redis = await stores.redis.extent()
+            self._is_in_doubt = gaps != self._gaps
         elif identity:
             self._save_secrets(identity)
         if not redis.is_filled:
@@ -182,12 +202,15 @@ class Recovery:
         while not await self._settle_identity(survey, accept_lost_secrets):
             survey = await self._stores.survey()
         survey = replace(survey, redis=await self._stores.redis.extent())
-        can_mend = not survey.down and await self._store.call("HEXISTS", keys.DEPLOYMENT, "refold")
-        if survey.redis_is_behind or (
-            can_mend and survey.redis.is_filled and self._stores.database
-        ):
+        can_complete = not survey.down and survey.redis.is_filled and await self._is_incomplete()
+        if survey.redis_is_behind or can_complete:
             await request_recovery(self._store)
         survey.refuse_foreign()
+
+    async def _is_incomplete(self) -> bool:
+        """Return whether the last recovery lacked a store, and this process could run it again."""
+        due = await self._store.call("HMGET", keys.DEPLOYMENT, "refold", "logs_due")
+        return any(due) and self._stores.database is not None
 
     async def _settle_identity(self, survey: Survey, accept_lost_secrets: bool) -> bool:
         """Return False if another process has changed the identity meanwhile."""

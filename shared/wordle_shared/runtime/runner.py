@@ -31,6 +31,9 @@ KEEP_READ_MS = 60_000
 """An entry of an output stream stays for this long even after all its readers have read it. A
 reader that loses its last commits in a failover has to read it again."""
 
+RequireFilled = Callable[[], Awaitable[None]]
+"""Raises `UnavailableError` if Redis lacks something that the other stores have."""
+
 _NO_TRACE = nullcontext()
 
 log = structlog.get_logger()
@@ -43,6 +46,7 @@ class Runner:
         listener: Listener,
         lease: Lease,
         make_service: Callable[[], Service[Any]],
+        require_filled: RequireFilled | None,
     ) -> None:
         self.lease = lease
         self.service: Service[Any] | None = None
@@ -51,6 +55,7 @@ class Runner:
         self._store = store
         self._listener = listener
         self._make_service = make_service
+        self._require_filled = require_filled
         self._poisons = Poisons()
         tracer = tracer_of(lease.partition.service)
         self._trace = BatchTrace(tracer, lease.partition, self._decide) if tracer else None
@@ -97,6 +102,9 @@ class Runner:
         service = self.service = self._make_service()
         self._channels = [self._partition.inbox, *service.sources]
         saved = await self.lease.open(self._channels)
+        if self._require_filled:
+            # A Redis from an older backup lacks the last commit, and so always leads to a rebuild.
+            await self._require_filled()
         reader = Reader(self._store, self.lease, service, saved, self._poisons, self.wake)
         for stream in service.sources:
             # This is not awaited, because the stream's shard may not be answering. The stream is

@@ -11,7 +11,7 @@ import structlog
 from wordle_shared.process.tasks import Tasks, Wakeup
 from wordle_shared.protocol.ids import new_id
 from wordle_shared.runtime.lease import LEASE_MS, Lease
-from wordle_shared.runtime.runner import Runner
+from wordle_shared.runtime.runner import RequireFilled, Runner
 from wordle_shared.runtime.service import Service
 from wordle_shared.store import Script, Store, UnavailableError, keys
 from wordle_shared.store.deployment import read_deployment
@@ -53,6 +53,7 @@ class Worker:
         self._store = store
         self._factory = factory
         self._rng = rng
+        self._require_filled: RequireFilled | None = None
         self._listener = store.listener(self._rebuild)
         self._tasks = Tasks()
         self._renewals = Tasks()
@@ -68,7 +69,8 @@ class Worker:
         age = asyncio.get_running_loop().time() - self._registered_at
         return age < LEASE_MS / 1000 and self._listener.hears(keys.workers(self.service))
 
-    async def start(self) -> None:
+    async def start(self, require_filled: RequireFilled | None = None) -> None:
+        self._require_filled = require_filled
         self.id = f"{(await read_deployment(self._store)).now:013d}-{new_id(self._rng)}"
         with suppress(UnavailableError):
             await self._listener.subscribe(keys.workers(self.service), self._wakeup.set)
@@ -144,6 +146,7 @@ class Worker:
                 self._listener,
                 lease,
                 lambda: self._factory(partition, self._match_partitions),
+                self._require_filled,
             )
             self.owned[partition] = (runner, self._tasks.spawn(self._run(runner)))
             log.debug("partition_taken", partition=partition.name)

@@ -56,8 +56,8 @@ RATING = Partition("rating")
 DEPLOYMENT = f"{_HUB}:deployment"
 """Hash: the storage version, the deployment's ids and secrets, the number of match partitions, the
 archive, the identity provider's issuer and keys, the journal's current epoch and how far it is
-trimmed, whether a recovery is due, and who was last erased since the embedded Redis rewrote its
-file. Also a channel, which says that a recovery is over."""
+trimmed, whether a recovery is due, what the last one could not read, and who was last erased since
+the embedded Redis rewrote its file. Also a channel, which says that a recovery is over."""
 JOURNAL = f"{_HUB}:journal"
 """Stream: the journal's events, until they are old and both other stores have them."""
 JOURNAL_EXTENT = f"{JOURNAL}:extent"

@@ -51,4 +51,19 @@ class Backend:
                 self.ask(messages.CallOffBooked(tournament=room.tournament))
 
     def results(self):
-        return [event["result"] for event in journal_of(self._world, "room_ended")]
+        """A room may be called off while its log is out of reach. Its true result replaces that."""
+        world = self._world
+        results = [event["result"] for event in journal_of(world, "room_ended")]
+        played = {result["tournament"] for result in results if result["outcome"] != "called_off"}
+
+        def is_replaced(result):
+            if (
+                world.losses
+                and result["outcome"] == "called_off"
+                and result["tournament"] in played
+            ):
+                log = world.losses.archive.logs().get(result["tournament"])
+                return log and world.losses.was_out_of_reach(log, result["finished_at"])
+            return False
+
+        return [result for result in results if not is_replaced(result)]

@@ -84,13 +84,13 @@ class Host:
         store, settings, logs = self.store, self._world.plan.settings, Logs(self.store)
         stack.push_async_callback(store.close)
         stack.push_async_callback(self.tasks.stop)
-        database = is_filled = None
+        database = recovery = None
         if losses := self._world.losses:
             logs = Logs(store, Archive(losses.archive))
             if {"gateway", "history"} & set(self.services):
                 database = SimulatedDatabase(tables=losses.database)
             self.stores = Stores(store, logs, database, self._rng)
-            is_filled = await self._open_deployment()
+            recovery = await self._open_deployment()
         else:
             await join_deployment(store, settings.partitions)
         self.workers = [
@@ -100,14 +100,17 @@ class Host:
         ]
         stack.push_async_callback(lambda: asyncio.gather(*(w.stop() for w in self.workers)))
         if "gateway" in self.services:
-            self.gateway = await Gateway.open(store, logs, settings, LANGUAGES, self._rng, database)
+            check_redis = recovery and recovery.check_if_in_doubt
+            self.gateway = await Gateway.open(
+                store, logs, settings, LANGUAGES, self._rng, database, check_redis
+            )
             stack.push_async_callback(self.gateway.close)
             stack.push_async_callback(self._drain)
             self.accepting = True
             self._world.outages.update()
             await self.gateway.start()
-        if is_filled:
-            await self._wait_unless_stopped(is_filled)
+        if recovery:
+            await self._wait_unless_stopped(recovery.is_filled)
             if self._stop.is_set():
                 return
             if "history" in self.services:
@@ -115,13 +118,13 @@ class Host:
                 self.keeps_history = True
             elif "match" in self.services:
                 self.tasks.spawn(keep_archiving_journal(self.stores, stands_by=True))
-        await asyncio.gather(*(worker.start() for worker in self.workers))
+        require_filled = recovery and recovery.require_filled
+        await asyncio.gather(*(worker.start(require_filled) for worker in self.workers))
         for worker in self.workers:
             if self.stores and worker.service == "match":
                 await stack.enter_async_context(archiving(worker, store, logs, settings))
 
     async def _open_deployment(self):
-        """Return the event that says that Redis is filled."""
         settings = self._world.plan.settings
         recovery = Recovery(
             self.stores,
@@ -134,7 +137,7 @@ class Host:
         await join_deployment(self.store, settings.partitions)
         self.tasks.spawn(recovery.keep_watch())
         await self._wait_unless_stopped(recovery.is_filled, QUICK_RECOVERY_SECONDS)
-        return recovery.is_filled
+        return recovery
 
     async def _wait_unless_stopped(self, event, seconds=None):
         waits = [asyncio.create_task(each.wait()) for each in (event, self._stop)]

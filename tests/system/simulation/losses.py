@@ -11,6 +11,7 @@ from types import SimpleNamespace
 from unittest import mock
 
 from tests.system.simulation.checks import lasting
+from tests.system.simulation.redis.server import EPOCH_MS
 from tests.system.simulation.stores import Files, Keyspace, SimulatedDatabase, Tables
 from wordle_history import rebuilding
 from wordle_history.main import rebuild_history
@@ -65,6 +66,16 @@ class Losses:
                 receipt = logged[receipt]["previous"]
             logs[end["cup"]] = log
         return logs
+
+    def was_out_of_reach(self, log, at):
+        """Return whether a game had ended in a Redis that was lost, with the archive away since.
+
+        What was decided `at` that time could not take the game's end into account.
+        """
+        end = log[-1]
+        was_lost = end["type"] == "tournament_finished" and log in self._world.faults.lost_logs
+        refusals = (EPOCH_MS + 1000 * each for each in self.archive.refusals)
+        return was_lost and any(end["at"] < each < at for each in refusals)
 
     def strike(self, kind):
         name, _, what = kind.partition("_")

@@ -106,6 +106,8 @@ class Files:
     def __init__(self, clock):
         self.away_until = 0.0
         self.files = {}
+        self.refusals = []
+        """The time of each call that it did not answer."""
         self._clock = clock
 
     def get(self, name):
@@ -144,6 +146,7 @@ class Files:
 
     def _reached(self):
         if self._clock() < self.away_until:
+            self.refusals.append(self._clock())
             raise OSError("it does not answer")
         return self.files
 

@@ -12,7 +12,7 @@ from wordle_shared import history
 from wordle_shared.history import DatabaseError
 from wordle_shared.journal.in_redis import events_after
 from wordle_shared.moderation.tournaments import Catalogue, Found
-from wordle_shared.recovery.games import tournaments_in_doubt
+from wordle_shared.recovery.running import tournaments_in_doubt
 from wordle_tools.admin.deployment import Deployment
 from wordle_tools.admin.selection import Selection
 from wordle_tools.audit.terminal import printable

@@ -159,7 +159,7 @@ async def _start(
         await stack.enter_async_context(keeping_history(stores, settings))
     elif "match" in services:
         tasks.spawn(keep_archiving_journal(stores, stands_by=True))
-    await asyncio.gather(*(worker.start() for worker in workers))
+    await asyncio.gather(*(worker.start(recovery.require_filled) for worker in workers))
     for worker in workers:
         if worker.service == "match":
             await stack.enter_async_context(archiving(worker, store, logs, settings))

@@ -119,6 +119,9 @@ def _check_tables(world, cup, log, logs):
                     x for x in world.faults.lost_logs if x[-1]["receipt"] == event["last_receipt"]
                 )
                 played = next(lost, played)
+                is_void = played and not event["last_receipt"]
+                if is_void and world.losses.was_out_of_reach(played, event["at"]):
+                    continue
             found = played and (played[-1]["receipt"], [p["id"] for p in played[0]["players"]])
             wanted = event["last_receipt"], cup.tables_by_tournament[event["tournament"]].players
             if found != wanted and (played or event["last_receipt"]):

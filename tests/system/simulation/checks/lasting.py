@@ -113,9 +113,8 @@ def _check_sanctions(world):
 def _check_results(world, events):
     """A room whose end outlasted a loss must not end again, and the feed has that one result."""
     ends = defaultdict(list)
-    for event in events:
-        if event["type"] == "room_ended":
-            ends[event["tournament"]].append(event["result"])
+    for result in world.backend.results():
+        ends[result["tournament"]].append(result)
     rows = world.losses.database.ask("SELECT tournament, result FROM room_results")
     shown = {tournament: [orjson.loads(result)] for tournament, result in rows}
     booked = {event["tournament"] for event in events if event["type"] == "room_booked"}

@@ -1,0 +1,124 @@
+"""Redis is lost or put back while the other stores have only a part of what it knew."""
+
+import asyncio
+from unittest import mock
+
+import orjson
+import pytest
+
+from tests.system.simulation.checks.cups import cups_of
+from tests.system.simulation.checks.records import journal_of
+from tests.system.simulation.stage import staged
+from tests.system.simulation.test_cups import checked_in, wait_until
+from tests.system.simulation.test_losses import SERVICES
+from wordle_history import accounts
+from wordle_shared.accounts.account import Account
+from wordle_shared.journal.in_redis import JournalInRedis
+from wordle_shared.store import keys
+
+
+def test_a_worker_does_not_play_on_from_an_older_redis(monkeypatch):
+    with staged(SERVICES, has_stores=True) as stage:
+        anna, _, tournament = stage.duel()
+        stage.wait(0.5)
+        backup, before = stage.losses.redis.backup(), stage.logs()[tournament]
+        anna.send("resign", tournament=tournament)
+        stage.wait(3)
+        ended = stage.logs()[tournament]
+
+        read_extent = JournalInRedis.extent
+
+        async def read_extent_slowly(journal):
+            await asyncio.sleep(0.4)
+            return await read_extent(journal)
+
+        monkeypatch.setattr(JournalInRedis, "extent", read_extent_slowly)
+        stage.losses.lose(stage.losses.redis, backup, stage.timeline.now + 0.1)
+        for _ in range(500):
+            stage.wait(0.01)
+            assert stage.logs()[tournament] in (before, ended)
+        assert stage.logs()[tournament] == ended
+
+
+def test_an_erasure_that_reached_only_the_players_row_is_not_undone():
+    with staged(SERVICES, has_stores=True) as stage:
+        moderator = stage.moderator
+        moderator.do(moderator.sign_in)
+        stage.wait(3)
+        (player,) = moderator.about("signed_in")
+        moderator.do(moderator.rename, player)
+        copy = accounts.copy
+
+        async def copy_after_an_erasure(store, ids):
+            await moderator.erase(store, player)
+            return await copy(store, ids)
+
+        with mock.patch.object(accounts, "copy", copy_after_an_erasure):
+            wait_until(
+                stage, lambda: stage.losses.database.ask("SELECT 1 FROM players WHERE erased")
+            )
+        stage.losses.lose(stage.losses.redis, None, stage.timeline.now + 0.1, restart=True)
+        assert not journal_of(stage, "erased")
+        stage.wait(6)
+        assert Account.parse(player, stage.redis.ask("HGETALL", keys.player(player))).erased
+        assert [event["player"] for event in journal_of(stage, "erased")] == [player]
+
+
+def lose_redis_once_archived(stage, player, tournament, archive_away_seconds):
+    """End a game, and lose Redis when the archive has its log and no other store knows of it."""
+    losses = stage.losses
+    stage.wait(2)
+    (history,) = stage.running("history")
+    history.process.frozen = history.was_frozen = True
+    player.send("resign", tournament=tournament)
+    wait_until(stage, lambda: tournament in losses.archive.logs())
+    losses.archive.away_until = stage.timeline.now + archive_away_seconds
+    losses.lose(losses.redis, None, stage.timeline.now + 0.1, restart=True)
+    assert not journal_of(stage, "tournament_ended")
+
+
+@pytest.mark.parametrize("archive_away_seconds", [0, 6, 40])
+def test_a_room_gets_the_result_that_only_the_archive_has(archive_away_seconds):
+    with staged(SERVICES, has_stores=True) as stage:
+        stage.backend.book(starts_at=stage.redis.now() + 1500, bots=False)
+        stage.wait(0.5)
+        room = stage.backend.rooms["request-1"][0]
+        players = [stage.guest(gateway) for gateway in stage.running("gateway")]
+        for player in players:
+            player.send("play", room=room["room"])
+        wait_until(stage, lambda: players[0].playing)
+        lose_redis_once_archived(stage, players[0], room["tournament"], archive_away_seconds)
+        stage.wait(archive_away_seconds + 6)
+        ((shown,),) = stage.losses.database.ask("SELECT result FROM room_results")
+        assert orjson.loads(shown)["outcome"] == "finished"
+        assert len(journal_of(stage, "room_ended")) == (2 if archive_away_seconds == 40 else 1)
+        assert len(journal_of(stage, "tournament_ended")) == 1
+        assert not stage.redis.ask("HGET", keys.DEPLOYMENT, "logs_due")
+
+
+@pytest.mark.parametrize(("archive_away_seconds", "is_void"), [(0, False), (6, True)])
+def test_a_table_whose_end_only_the_archive_has_counts_if_that_can_be_read(
+    archive_away_seconds, is_void
+):
+    with staged(SERVICES, has_stores=True) as stage:
+        cup, players = checked_in(stage, 2)
+        wait_until(stage, lambda: players[0].playing)
+        lose_redis_once_archived(stage, players[0], players[0].playing[-1], archive_away_seconds)
+        stage.wait(archive_away_seconds + 6)
+        assert cups_of(stage)[cup].tables[0].void == is_void
+
+
+def test_a_void_table_does_not_run_again_from_an_older_redis():
+    with staged(SERVICES, has_stores=True) as stage:
+        losses = stage.losses
+        cup, (anna, _) = checked_in(stage, 2)
+        wait_until(stage, lambda: anna.playing)
+        stage.wait(2)
+        backup, table = losses.redis.backup(), anna.playing[-1]
+        losses.lose(losses.redis, None, stage.timeline.now + 0.1)
+        stage.wait(4)
+        assert cups_of(stage)[cup].tables[0].void
+        losses.lose(losses.redis, backup, stage.timeline.now + 0.1)
+        assert table in stage.logs()
+        stage.wait(4)
+        assert table not in stage.logs()
