@@ -54,9 +54,14 @@ async def fill(stores: Stores, token: str, ranking: Ranking | None) -> dict[str,
     archived = ArchivedLogs()
     if stores.archive in reached and stores.archive:
         archived = ArchivedLogs(stores.archive.archive)
-        # A copy of the archive may have more files than its note of them says.
-        listed, _ = await stores.archive.list_segments()
-        reached[stores.archive] = union([reached[stores.archive], listed])
+        try:
+            # A copy of the archive may have more files than its note of them says.
+            listed, _ = await stores.archive.list_segments()
+            reached[stores.archive] = union([reached[stores.archive], listed])
+        except ArchiveError:
+            if stores.database not in reached:
+                raise
+            archived.has_failed = True  # The database is enough to go on with.
         with suppress(ArchiveError):
             await restore_public_keys(store, stores.archive.archive)
     whole = union([redis, *reached.values()])

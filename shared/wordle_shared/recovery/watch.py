@@ -11,7 +11,7 @@ import structlog
 from prometheus_client import Gauge
 
 from wordle_shared.errors import UserError
-from wordle_shared.journal.copies import Extent
+from wordle_shared.journal.copies import Copy, Extent
 from wordle_shared.journal.in_redis import RedisExtent
 from wordle_shared.journal.stores import ForeignStoreError, Stores, Survey
 from wordle_shared.process.tasks import Tasks, Wakeup
@@ -47,7 +47,7 @@ DOUBT_SECONDS = 1
 """The longest that a worker waits for the stores to be compared. One of them may be hanging, or in
 a Cluster the journal's shard may be down, and neither of those may stop the games."""
 YIELD_SECONDS = 2
-"""How long a process without a database leaves a recovery to one that may have it."""
+"""How long a process that lacks a store leaves a recovery to one that may have it."""
 
 _HOLD = Script.load("hold_lease")
 
@@ -83,6 +83,10 @@ class Recovery:
         self._has_copies = bool(stores.lasting)
         self._is_in_doubt = False
         """True from a lost connection until the stores have been compared."""
+        self._awaits_a_store = False
+        """True if, at the last look, a recovery had yet to read a store that was down."""
+        self._down: set[Copy] = set()
+        """The stores that did not answer this process when they were last compared."""
         self._gaps = 0
         self._times_gone_back = 0
         self._listener: Listener | None = None
@@ -107,10 +111,15 @@ class Recovery:
     async def keep_watch(self) -> None:
         listener = self._listener = self._store.listener(self._on_gap)
         listener.subscribe(keys.DEPLOYMENT, self._wakeup.set)
+        tasks, asking = Tasks(), None
         try:
             while True:
                 try:
                     await self.step()
+                    if self._awaits_a_store and (asking is None or asking.done()):
+                        # This is not awaited, because a store that hangs must not hold up the
+                        # looks at Redis.
+                        asking = tasks.spawn(self._recover_if_store_is_back())
                 except (UnavailableError, UserError) as error:
                     if not self.is_filled.is_set() or isinstance(error, UserError):
                         self._warn("recovery_waiting", str(error))
@@ -120,6 +129,7 @@ class Recovery:
                 is_calm = self.is_filled.is_set() and not self._is_in_doubt
                 await self._wakeup.wait(LOOK_SECONDS if is_calm else WAIT_SECONDS)
         finally:
+            await tasks.stop()
             await listener.close()
 
     async def check_if_in_doubt(self) -> int:
@@ -171,11 +181,14 @@ class Recovery:
             self._is_incomplete(),
         )
         self._has_copies |= bool(has_copies)
+        self._awaits_a_store = is_incomplete or bool(redis.lacks_names and stores.database)
         if await self._has_gone_back(self._seen, redis):
             self._is_in_doubt = True
         self._seen = redis
+        if not redis.is_filled:
+            self.is_filled.clear()  # Workers must not play on while a store is slow to answer.
         is_unsettled = identity is None or identity != self._identity or identity.is_provisional
-        if self._is_in_doubt or is_unsettled or (is_incomplete and redis.is_filled):
+        if self._is_in_doubt or is_unsettled:
             try:
                 await self._compare_stores(accept_lost_secrets=True)
             except ForeignStoreError as error:
@@ -189,7 +202,7 @@ class Recovery:
             RECOVERING.set(1)
             if not await self._take_turn():
                 return False
-        elif redis.lacks_names and stores.database:
+        elif redis.lacks_names and stores.database and stores.database not in self._down:
             with suppress(UnavailableError):
                 await filling.add_names(stores)
         self._yields_until = 0.0
@@ -202,10 +215,17 @@ class Recovery:
         while not await self._settle_identity(survey, accept_lost_secrets):
             survey = await self._stores.survey()
         survey = replace(survey, redis=await self._stores.redis.extent())
+        await self._recover_if_due(survey)
+        survey.refuse_foreign()
+
+    async def _recover_if_store_is_back(self) -> None:
+        await self._recover_if_due(await self._stores.survey())
+
+    async def _recover_if_due(self, survey: Survey) -> None:
+        self._down = set(survey.down)
         can_complete = not survey.down and survey.redis.is_filled and await self._is_incomplete()
         if survey.redis_is_behind or can_complete:
             await request_recovery(self._store)
-        survey.refuse_foreign()
 
     async def _is_incomplete(self) -> bool:
         """Return whether the last recovery lacked a store, and this process could run it again."""
@@ -276,7 +296,9 @@ class Recovery:
             return False
         now = asyncio.get_running_loop().time()
         self._yields_until = self._yields_until or now + YIELD_SECONDS
-        if self._yields and not refold and now < self._yields_until:
+        # A process that still lacks the awaited store would only cause one more recovery.
+        yields = (self._yields and not refold) or (self._awaits_a_store and self._down)
+        if yields and now < self._yields_until:
             return False
         if not await claim_turn(store, "recovering", token):
             return False
