@@ -6,7 +6,8 @@ answer. docs/rules.md says the same for players.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from itertools import pairwise
+from typing import Literal, NamedTuple, get_args
 
 from wordle_shared.game.clocks import first_deadline
 from wordle_shared.game.liveness import Ending, Liveness, Span
@@ -18,6 +19,11 @@ MIN_EXTENSION_MS = 100
 """A shorter extension is not worth an event, unless a turn would run out without it."""
 
 Cause = Literal["stopped", "gateway_lost", "proxy_lost", "backlog"]
+"""Time that was lost to several causes at once is put down to the first of them that has any
+allowance left. So the small allowance for a backlog is kept for when nothing else applies."""
+
+LostTime = tuple[int, int, Cause]
+"""A start, an end and a cause."""
 
 ALLOWANCE_MS: dict[Cause, int] = {"proxy_lost": 120_000, "backlog": 60_000}
 """The most that one tournament gets back for the causes that players could bring about."""
@@ -77,9 +83,10 @@ def time_owed(
     """
     by_cause: dict[Cause, int] = {}
     counted_until = 0
-    for start, end, cause in sorted(_lost_times(tournament, record, liveness)):
+    lost_times = _lost_times(tournament, record, liveness)
+    for start, end, cause in _in_pieces(list(lost_times), until=now + ahead_ms):
         start = max(start, counted_until)
-        lost_ms = min(end, now + ahead_ms) - start
+        lost_ms = end - start
         if cause in ALLOWANCE_MS:
             spent_ms = record.spent_ms.get(cause, 0) + by_cause.get(cause, 0)
             lost_ms = min(lost_ms, ALLOWANCE_MS[cause] - spent_ms)
@@ -95,10 +102,22 @@ def time_owed(
     return Owed(max(total_ms, overdue_ms), counted_until, by_cause)
 
 
+def _in_pieces(lost_times: list[LostTime], until: int) -> Iterator[LostTime]:
+    """Cut the times wherever one begins or ends, and yield each piece once for each of its causes.
+
+    The pieces come in order of time, and a piece's causes in the order of `Cause`.
+    """
+    moments = {min(moment, until) for start, end, _ in lost_times for moment in (start, end)}
+    for start, end in pairwise(sorted(moments)):
+        causes = {cause for first, last, cause in lost_times if first <= start and end <= last}
+        for cause in sorted(causes, key=get_args(Cause).index):
+            yield start, end, cause
+
+
 def _lost_times(
     tournament: Tournament, record: AttendanceRecord, liveness: Liveness
-) -> Iterator[tuple[int, int, Cause]]:
-    """Yield the start, end and cause of each time that was lost and has not been given back."""
+) -> Iterator[LostTime]:
+    """Yield each time that was lost and has not been given back."""
     if outage := liveness.outage:
         start = max(outage.start, tournament.started_at, record.stopped_until)
         yield start, outage.end, "stopped"

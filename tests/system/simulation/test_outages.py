@@ -369,6 +369,27 @@ def test_a_tournament_gets_back_two_minutes_for_lost_proxies_and_no_more():
         assert 119_000 <= given_back(stage, tournament) <= 120_000
 
 
+@pytest.mark.parametrize("trouble", ["proxy", "worker"])
+def test_other_trouble_during_a_backlog_does_not_use_up_the_minute_for_backlogs(trouble):
+    with staged() as stage:
+        mover, waiter, tournament = duel_in_order(stage)
+        hold_greetings(stage, waiter.socket.host, 100)
+        if trouble == "proxy":
+            lose_proxy(stage, 40)
+            come_back(stage, waiter)
+        else:
+            (worker,) = stage.running("match")
+            mover.socket.reset()
+            stage.wait(20)
+            worker.process.frozen = True
+            stage.wait(40)
+            worker.process.thaw()
+        stage.wait(50 if trouble == "proxy" else 35)
+        come_back(stage, mover)
+        assert not events(stage, tournament, "turn_skipped")
+        assert given_back(stage, tournament) >= 90_000
+
+
 @pytest.mark.parametrize(
     ("endings", "apart", "is_outage"),
     [
