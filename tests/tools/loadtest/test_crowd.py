@@ -9,7 +9,7 @@ from yarl import URL
 from tests.support.deployment import Deployment
 from wordle_tools.loadtest.crowd import Crowd, until
 from wordle_tools.loadtest.dialect import Dialect
-from wordle_tools.loadtest.plan import Plan, guesses_from, survey
+from wordle_tools.loadtest.plan import Plan, guesses_from, now_ms, survey
 from wordle_tools.loadtest.tally import Histogram, Tally
 
 
@@ -50,6 +50,20 @@ async def test_dropped_players_resume_with_no_gap(server):
         crowd.take_tally()
         assert await until(lambda: crowd.tally.resumes == 8 and crowd.tally.guesses > 8, 60)
         assert (crowd.tally.gaps, crowd.tally.snapshots, crowd.tally.errors) == (0, 0, {})
+
+
+async def test_after_a_snapshot_a_guess_is_due_within_one_beat_of_the_opponents(server):
+    async with playing(server, skips=1, rules={"turn_ms": 120_000}) as crowd:
+        waiter = next(one for one in crowd.players if one.next["player"] != one.id)
+        mover = next(one for one in crowd.players if one.id == waiter.next["player"])
+        waiter.ask({"type": "watch", "tournament": waiter.tournament})
+        assert await until(lambda: crowd.tally.snapshots, 60)
+        waiter.due += 3_600_000
+        turn = {"tournament": mover.tournament, "duel": mover.duel, "turn": 1}
+        for words in crowd.target.words.values():  # One of these has the right length.
+            mover.ask({"type": "guess", **turn, "word": words[0]})
+        assert await until(lambda: waiter.next["turn"] == 2, 60)
+        assert waiter.due < now_ms() + 1000
 
 
 async def test_a_lost_event_is_a_gap(server):

@@ -115,6 +115,9 @@ class Player(Client):
             self.due = self._local(event["at"])
         elif self._shares_beat:
             crowd.tally.latency.note(now_ms() - int(self.due))
+        else:
+            # The opponent may be on an earlier beat. Keeping to ours could outlast the turn.
+            self.due = min(self.due, self._local(event["at"]))
         self.due += crowd.pace_ms
         self._begin_turn(event["next"])
 
