@@ -7,18 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from redis.asyncio import (
-    Connection,
-    ConnectionPool,
-    Redis,
-    SSLConnection,
-    UnixDomainSocketConnection,
-)
+from redis.asyncio import ConnectionPool, Redis
 from redis.asyncio.connection import AbstractConnection, parse_url
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
 from wordle_shared.errors import UserError
+from wordle_shared.store.packing import TcpConnection, TlsConnection, UnixConnection
 
 _SCHEME = re.compile(r"(unix)|(?:redis|valkey)(s)?(?:\+(cluster|sentinel))?")
 _OPTIONS = {"db", "username", "password"}
@@ -72,12 +67,9 @@ class Login:
         self, server: Server, log_in: Callable[[AbstractConnection], Awaitable[None]] | None = None
     ) -> Redis:
         """Return a client that connects when it is first used, and leaves replies raw."""
-        where: dict[str, Any] = {
-            "connection_class": UnixDomainSocketConnection,
-            "path": server.host,
-        }
+        where: dict[str, Any] = {"connection_class": UnixConnection, "path": server.host}
         if server.port:
-            kind = SSLConnection if self.tls else Connection
+            kind = TlsConnection if self.tls else TcpConnection
             where = {"connection_class": kind, "host": server.host, "port": server.port}
         client = Redis.from_pool(ConnectionPool(redis_connect_func=log_in, **where, **self.options))
         client.response_callbacks.clear()
@@ -178,7 +170,7 @@ def _tls(options: dict[str, Any]) -> dict[str, Any]:
         "ssl_exclude_verify_flags": [ssl.VERIFY_X509_STRICT],
     }
     try:
-        SSLConnection(**tls).ssl_context.get()
+        TlsConnection(**tls).ssl_context.get()
         return tls
     except OSError as error:
         files = [options[name] for name in sorted(options) if name.endswith(("file", "certs"))]
