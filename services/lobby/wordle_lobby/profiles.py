@@ -1,6 +1,5 @@
 """The names and ratings of waiting players. Other players are not kept in memory."""
 
-import asyncio
 from collections.abc import Container
 
 from wordle_shared.accounts.players import Players
@@ -8,7 +7,7 @@ from wordle_shared.game.rating import Record
 from wordle_shared.journal import events
 from wordle_shared.protocol.messages import Rated
 from wordle_shared.runtime.commit import Commit
-from wordle_shared.store import Store, keys
+from wordle_shared.store import Store, in_one_trip, keys
 
 
 class Profiles:
@@ -21,7 +20,7 @@ class Profiles:
     async def fetch(self, players: list[str]) -> None:
         if not players:  # A room may be open while empty, and Redis refuses an empty HMGET.
             return
-        nicknames, records, seated_at = await asyncio.gather(
+        nicknames, records, seated_at = await in_one_trip(
             Players(self._store).nicknames(players),
             self._store.call("HMGET", keys.LOBBY_RECORDS, *players),
             self._store.call("HMGET", keys.SEATED_AT, *players),

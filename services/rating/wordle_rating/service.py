@@ -28,7 +28,7 @@ from wordle_shared.runtime import inbox
 from wordle_shared.runtime.commit import Commit
 from wordle_shared.runtime.inbox import parser_of
 from wordle_shared.runtime.service import Input, Service
-from wordle_shared.store import Store, keys
+from wordle_shared.store import Store, in_one_trip, keys
 
 RERANK_PAGE = 200
 _NO_EFFECT_ON_RANK = ("renamed", "unlocked", "tokens_replaced")
@@ -87,9 +87,9 @@ class RatingService(Service[RatingInput]):
         await asyncio.gather(*(self._fetch(player, "") for player in players))
 
     async def _fetch(self, player: str, tournament: str) -> None:
-        record, account, newest, line = await asyncio.gather(
-            self._store.call("HGET", keys.RECORDS, player),
+        account, record, newest, line = await in_one_trip(
             Players(self._store).without_record(player),
+            self._store.call("HGET", keys.RECORDS, player),
             self._store.call("ZRANGE", keys.history(player), -1, -1, "WITHSCORES"),
             self._store.call("ZSCORE", keys.history(player), tournament),
         )

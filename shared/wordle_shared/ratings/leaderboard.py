@@ -1,17 +1,19 @@
 """Reading the leaderboard of all time, which the rating service keeps in Redis."""
 
 import asyncio
+from typing import Any
 
 from wordle_shared.accounts.account import Account
 from wordle_shared.accounts.players import Players
 from wordle_shared.game.rating import Record
-from wordle_shared.journal.copies import position_of
+from wordle_shared.journal.copies import position_of, time_at
 from wordle_shared.protocol.resources import RankedProfile
 from wordle_shared.runtime.lease import START, position_field
-from wordle_shared.store import Script, Store, keys
+from wordle_shared.store import Script, Store, in_one_trip, keys
 
 AWAIT_SECONDS = 3
 FIRST_PAUSE_SECONDS = 0.002
+PAUSE_GROWTH = 1.05
 
 _LEADERS = Script.load("read_ranking_page")
 _ABOVE = Script.load("read_member_above")
@@ -19,13 +21,17 @@ _ABOVE = Script.load("read_member_above")
 
 async def rank_of(store: Store, rating: int) -> int:
     """Return the rank that this rating has. Equal ratings share a rank."""
-    return 1 + int(await store.call("ZCOUNT", keys.LEADERBOARD, f"({rating}", "+inf"))
+    return 1 + await _count_above(store, rating)
+
+
+def _count_above(store: Store, rating: int) -> asyncio.Future[int]:
+    return store.call("ZCOUNT", keys.LEADERBOARD, f"({rating}", "+inf")
 
 
 async def rank_of_player(store: Store, account: Account) -> int | None:
     """Return the player's rank, or None if they are not on the leaderboard."""
-    score, rank = await asyncio.gather(
-        store.call("ZSCORE", keys.LEADERBOARD, account.id), rank_of(store, account.record.rating)
+    rank, score = await in_one_trip(
+        rank_of(store, account.record.rating), store.call("ZSCORE", keys.LEADERBOARD, account.id)
     )
     return None if score is None else rank
 
@@ -51,13 +57,13 @@ async def profiles_of(store: Store, rows: list[tuple[int, str]]) -> list[RankedP
     if not rows:
         return []
     players, top = [player for _, player in rows], rows[0][0]
-    names, records, rank, at_least_top = await asyncio.gather(
+    names, records, above, at_least_top = await in_one_trip(
         Players(store).stored_nicknames(players),
         store.call("HMGET", keys.RECORDS, *players),
-        rank_of(store, top),
+        _count_above(store, top),
         store.call("ZCOUNT", keys.LEADERBOARD, top, "+inf"),
     )
-    ranks = {top: rank}
+    ranks = {top: above + 1}
     for place, (rating, _) in enumerate([row for row in rows if row[0] < top], at_least_top + 1):
         ranks.setdefault(rating, place)
     return [
@@ -79,12 +85,14 @@ async def await_leaderboards(store: Store) -> None:
     The rating and history services apply those changes. The wait ends after `AWAIT_SECONDS`, and a
     service that is down catches up later.
     """
-    told, recorded, has_history, _ = await asyncio.gather(
+    told, recorded, has_history = await asyncio.gather(
         store.call("XREVRANGE", keys.ACCOUNTS, "+", "-", "COUNT", 1),
         store.call("XREVRANGE", keys.JOURNAL, "+", "-", "COUNT", 1),
         store.call("EXISTS", keys.HISTORY_HEARD),
-        store.call("SPUBLISH", keys.ACCOUNTS, ""),
     )
+    if _time_of(told) < _time_of(recorded):
+        # A change of account has woken the services already, but a later event has not.
+        await store.call("SPUBLISH", keys.ACCOUNTS, "")
     awaited = [(keys.RATING.lease, position_field(keys.ACCOUNTS), told)]
     if has_history:
         awaited.append((keys.JOURNAL_COPIED, "database", recorded))
@@ -95,4 +103,8 @@ async def await_leaderboards(store: Store) -> None:
             reached = await store.call("HGET", key, field) or START
             if position_of(reached) >= position_of(newest[0][0]):
                 break
-            await asyncio.sleep(pause := pause * 1.2)
+            await asyncio.sleep(pause := pause * PAUSE_GROWTH)
+
+
+def _time_of(newest: list[Any]) -> int:
+    return time_at(position_of(newest[0][0])) if newest else 0

@@ -6,13 +6,14 @@ The code that uses it runs unchanged on a real Redis and in the simulation.
 import asyncio
 import hashlib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
-from typing import Any, Protocol, Self
+from typing import Any, Protocol, Self, TypeVar
 
 Arg = str | bytes | int
+T = TypeVar("T")
 
 
 class UnavailableError(Exception):
@@ -102,3 +103,13 @@ class Store(Protocol):
         """
 
     async def close(self) -> None: ...
+
+
+async def in_one_trip(
+    reading: Awaitable[T], *calls: asyncio.Future[Any]
+) -> tuple[T, *tuple[Any, ...]]:
+    """Return the results of a coroutine that calls the store, and of calls that were just made.
+
+    `asyncio.gather` would start the coroutine as a task, after the other calls have left.
+    """
+    return await reading, *[await call for call in calls]

@@ -1,16 +1,18 @@
 """What every store does. To hold another to it, add a `<name>_store` fixture to STORES."""
 
 import asyncio
+import re
 import uuid
 
 import pytest
+from redis.exceptions import DataError
 
 from tests.shared.store.exchanges import EXCHANGES, as_text
 from tests.shared.store.helpers import INCREMENT, Ear, opened, until
 from tests.support.redis import RedisServer
 from tests.system.simulation.redis.server import Server
 from tests.system.simulation.redis.store import SimulatedStore
-from wordle_shared.store import ReplyError, Script, UnavailableError, keys, read_lua
+from wordle_shared.store import ReplyError, Script, UnavailableError, in_one_trip, keys, read_lua
 from wordle_shared.store.scanning import scan_hub
 
 STORES = ["single", "other_db", "cluster", "simulated"]
@@ -186,6 +188,30 @@ async def test_a_script_gets_its_keys_and_arguments(store, key):
     echo = Script("#!lua\nreturn {KEYS[1], KEYS[2], ARGV[1], ARGV[2], 5, false}")
     reply = await store.script(echo, [key, f"{key}:2"], [b"\xfe", 12], durable=True)
     assert reply == [key.encode(), f"{key}:2".encode(), b"\xfe", b"12", 5, None]
+
+
+@pytest.mark.parametrize(
+    ("value", "error"), [(None, DataError), (True, DataError), ("\ud800", UnicodeError)]
+)
+async def test_an_argument_that_cannot_be_sent_fails_only_its_own_call(
+    single_store, key, value, error
+):
+    values = ("a", value, "b")
+    first, failed, last = await asyncio.gather(
+        *(single_store.call("APPEND", key, each) for each in values), return_exceptions=True
+    )
+    assert (first, last) == (1, 2) and isinstance(failed, error)
+
+
+async def test_a_coroutine_can_share_a_trip_with_other_calls(single_store, key):
+    async def requests():
+        stats = await single_store.call("INFO", "stats")
+        return re.search(rb"total_reads_processed:(\d+)", stats)[1]
+
+    counted, stats, value = await in_one_trip(
+        requests(), single_store.call("INFO", "stats"), single_store.call("INCR", key)
+    )
+    assert b"total_reads_processed:%s\r" % counted in stats and value == 1
 
 
 async def test_a_refusal_fails_only_its_own_call(store, key):

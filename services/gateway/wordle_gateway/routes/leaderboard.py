@@ -1,6 +1,5 @@
 """The leaderboards: all time, from Redis, and by period, from the database."""
 
-import asyncio
 from datetime import tzinfo
 from functools import partial
 from typing import TYPE_CHECKING
@@ -22,7 +21,7 @@ from wordle_shared.protocol.ids import is_id
 from wordle_shared.protocol.refusal import Refusal
 from wordle_shared.protocol.resources import Page, RankedProfile
 from wordle_shared.ratings.leaderboard import leaders, place_above, profiles_of
-from wordle_shared.store import Store, keys
+from wordle_shared.store import Store, in_one_trip, keys
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -121,7 +120,7 @@ class LeaderboardRoutes(Routes):
         The database may be behind, so it could still list a player who has just been banned.
         """
         store, ids = self._store, [row.player for row in rows]
-        names, records, ratings = await asyncio.gather(
+        names, records, ratings = await in_one_trip(
             Players(store).stored_nicknames(ids),
             store.call("HMGET", keys.RECORDS, *ids),
             store.call("ZMSCORE", keys.LEADERBOARD, *ids),

@@ -10,7 +10,7 @@ from wordle_gateway.clock import Clock
 from wordle_gateway.routes.requests import respond_with_json
 from wordle_shared.accounts.players import field_of_each
 from wordle_shared.runtime.lease import position_field
-from wordle_shared.store import Store, keys
+from wordle_shared.store import Store, in_one_trip, keys
 
 MAX_PAGES = 100
 
@@ -65,7 +65,7 @@ class PageCache:
         # read that began before it.
         self._next_version = None
         store = self._store
-        newest = await asyncio.gather(
+        newest = await in_one_trip(
             # This read fails while Redis is being filled, because a page could then lack some rows.
             field_of_each(store, [keys.DEPLOYMENT], "last_recovery"),
             store.call(*self._source),
