@@ -1,10 +1,9 @@
 """The table `players`, which is a copy of the accounts in Redis with their personal data."""
 
-import asyncio
 from collections.abc import AsyncIterator, Iterable
 from functools import partial
 
-from sqlalchemy import Connection, delete, exists, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, literal_column, select, update
 
 from wordle_history.days import note_first_tournaments
 from wordle_history.writing import Row, Write, put
@@ -19,6 +18,16 @@ from wordle_shared.store import Store, UnavailableError, keys
 from wordle_shared.store.deployment import read_deployment
 from wordle_shared.store.scanning import scan_hub
 
+_IS_NEWER = players.c.erased | (players.c.copied_at > literal_column("excluded.copied_at"))
+"""A refill runs at the same time as the journal's reader, so it must not overwrite a row that the
+reader has copied more recently."""
+_RANKED = select(players.c.ranked).where(players.c.id == points.c.player).scalar_subquery()
+_RANK_POINTS = (
+    update(points)
+    .where(points.c.player.in_(bindparam("ids")), points.c.ranked != _RANKED)
+    .values(ranked=_RANKED)
+)
+
 
 async def refill(store: Store) -> AsyncIterator[tuple[int, Write]]:
     async for ids in scan_hub(store, keys.player("")):
@@ -30,11 +39,11 @@ async def copy(store: Store, ids: Iterable[str], *, drop_missing: bool = False) 
     unique = sorted(set(ids))
     now = (await read_deployment(store)).now
     ranking = await ranking_in_force(store) or Ranking()
-    accounts = await asyncio.gather(*map(Players(store).get, unique))
+    accounts = await Players(store).get_all(unique)
     if await store.call("HEXISTS", keys.DEPLOYMENT, "names_due"):
         raise UnavailableError("Redis has yet to read the nicknames that only the database has")
-    missing = [player for player, account in zip(unique, accounts, strict=True) if not account]
-    rows = [_row(account, ranking, now) for account in accounts if account]
+    missing = [player for player in unique if player not in accounts]
+    rows = [_row(account, ranking, now) for account in accounts.values()]
     return partial(_write, rows, missing if drop_missing else [])
 
 
@@ -67,23 +76,12 @@ def _row(account: Account, ranking: Ranking, now: int) -> Row:
 
 
 def _write(rows: list[Row], expired: list[str], sql: Connection) -> None:
-    living = [row for row in rows if not row["erased"]]
-    if living:
-        # A refill runs at the same time as the journal's reader, so it must not overwrite a row
-        # that the reader has copied more recently.
-        put(
-            sql,
-            players,
-            living,
-            unless=players.c.erased | (players.c.copied_at > rows[0]["copied_at"]),
-        )
+    put(sql, players, [row for row in rows if not row["erased"]], unless=_IS_NEWER)
     if erased := [row for row in rows if row["erased"]]:
         put(sql, players, erased)
         purge_old_rows(sql)
-    if rows:
-        ranked = select(players.c.ranked).where(players.c.id == points.c.player).scalar_subquery()
-        theirs = points.c.player.in_([row["id"] for row in rows])
-        sql.execute(update(points).where(theirs, points.c.ranked != ranked).values(ranked=ranked))
-        note_first_tournaments(sql, [row["id"] for row in rows])
+    if ids := [row["id"] for row in rows]:
+        sql.execute(_RANK_POINTS, {"ids": ids})
+        note_first_tournaments(sql, ids)
     if expired:
         sql.execute(delete(players).where(players.c.id.in_(expired)))

@@ -11,7 +11,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, insert, select, true, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from wordle_history.writing import add
 from wordle_shared.history.periods import RETURNS, periods_at
@@ -28,6 +28,20 @@ _SEATS_BY_DAY = (
     .where(~seats.c.bot)
     .group_by(seats.c.player, tournaments.c.day)
 )
+_FIRST_START = (
+    select(tournaments.c.started_at)
+    .join_from(seats, tournaments, seats.c.tournament == tournaments.c.id)
+    .where(seats.c.player == players.c.id)
+    .order_by(seats.c.finished_at, seats.c.tournament)
+    .limit(1)
+    .scalar_subquery()
+)
+_NOTE_FIRST_OF_ALL = (
+    update(players)
+    .where(players.c.first_played_at.is_distinct_from(_FIRST_START))
+    .values(first_played_at=_FIRST_START)
+)
+_NOTE_FIRST_OF_SOME = _NOTE_FIRST_OF_ALL.where(players.c.id.in_(bindparam("ids")))
 
 
 def count(sql: Connection, ids: Collection[str], sign: int) -> None:
@@ -68,22 +82,12 @@ def count_afresh(sql: Connection, zone: tzinfo) -> None:
     for _, own in groupby(rows, itemgetter(0)):
         counts.update(_counts_of_player({day for _, day in own}))
     _add_to_days(sql, counts)
-    note_first_tournaments(sql, None)
+    sql.execute(_NOTE_FIRST_OF_ALL)
 
 
-def note_first_tournaments(sql: Connection, among: Collection[str] | None) -> None:
-    """Bring `first_played_at` up to date for these players, or for all."""
-    first = (
-        select(tournaments.c.started_at)
-        .join_from(seats, tournaments, seats.c.tournament == tournaments.c.id)
-        .where(seats.c.player == players.c.id)
-        .order_by(seats.c.finished_at, seats.c.tournament)
-        .limit(1)
-        .scalar_subquery()
-    )
-    chosen = true() if among is None else players.c.id.in_(among)
-    has_changed = players.c.first_played_at.is_distinct_from(first)
-    sql.execute(update(players).where(chosen, has_changed).values(first_played_at=first))
+def note_first_tournaments(sql: Connection, among: Collection[str]) -> None:
+    """Bring `first_played_at` up to date for these players."""
+    sql.execute(_NOTE_FIRST_OF_SOME, {"ids": list(among)})
 
 
 def _tournament_counts(by_day: Iterable[Any], sign: int) -> Counts:

@@ -4,7 +4,7 @@ Each command reads the accounts, lets `decisions` say what happens, and commits 
 journal's events if nothing that it read has changed.
 """
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar
 
 from wordle_shared.accounts import decisions, subjects
@@ -18,7 +18,9 @@ from wordle_shared.protocol.refusal import Refusal
 from wordle_shared.store import Script, Store, keys
 from wordle_shared.store.deployment import being_filled
 
-_READ = Script.load("read_account")
+ACCOUNTS_A_READ = 200
+
+_READ = Script.load("read_accounts")
 _FIELD_OF_EACH = Script.load("read_field_of_each")
 
 T = TypeVar("T")
@@ -39,12 +41,20 @@ class Players:
         self._store = store
 
     async def get(self, player: str) -> Account | None:
-        if not is_id(player):
-            return None
-        names = [keys.DEPLOYMENT, keys.player(player), keys.RECORDS]
-        if (stored := await self._store.script(_READ, names, [player])) is None:
-            raise being_filled()
-        return Account.parse(player, *stored)
+        return (await self.get_all([player])).get(player)
+
+    async def get_all(self, players: Iterable[str]) -> dict[str, Account]:
+        """Return the accounts of those players who have one, in the order given."""
+        ids, accounts = list(filter(is_id, players)), {}
+        for first in range(0, len(ids), ACCOUNTS_A_READ):
+            some = ids[first : first + ACCOUNTS_A_READ]
+            names = [keys.DEPLOYMENT, keys.RECORDS, *map(keys.player, some)]
+            if (found := await self._store.script(_READ, names, some)) is None:
+                raise being_filled()
+            for player, stored in zip(some, found, strict=True):
+                if account := Account.parse(player, *stored):
+                    accounts[player] = account
+        return accounts
 
     async def without_record(self, player: str) -> Account | None:
         """Read an account without its rating record.

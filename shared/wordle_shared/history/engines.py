@@ -22,9 +22,9 @@ _BUSY_SECONDS = 30
 T = TypeVar("T")
 
 
-def upsert(sql: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+def upsert(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert:
     """Return an INSERT that has `on_conflict_do_update` and `on_conflict_do_nothing`."""
-    return sqlite.insert(table) if sql.dialect.name == "sqlite" else postgresql.insert(table)
+    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
 
 
 def purge_old_rows(sql: Connection) -> None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, literal, select, tuple_
+from sqlalchemy import Connection, Integer, bindparam, func, literal, select, tuple_
 
 from wordle_shared.history.tables import points
 
@@ -10,6 +10,13 @@ Place = tuple[int, str]
 """A row's points and player."""
 
 _PLACE = tuple_(points.c.points, points.c.player)
+_BOARD = (points.c.period == bindparam("period")) & points.c.ranked
+_BEST_FIRST = (
+    select(points.c.points, points.c.player, points.c.tournaments)
+    .where(_BOARD)
+    .order_by(points.c.points.desc(), points.c.player.desc())
+    .limit(bindparam("limit", type_=Integer))
+)
 
 
 class Row(NamedTuple):
@@ -20,17 +27,16 @@ class Row(NamedTuple):
 
 
 def page(sql: Connection, period: str, limit: int, after: Place | None) -> list[Row]:
-    board = (points.c.period == period) & points.c.ranked
-    query = select(points.c.points, points.c.player, points.c.tournaments).where(board)
-    if after:
-        query = query.where(tuple_(*map(literal, after)) > _PLACE)
-    order = points.c.points.desc(), points.c.player.desc()
-    rows = sql.execute(query.order_by(*order).limit(limit)).all()
+    query = _BEST_FIRST.where(tuple_(*map(literal, after)) > _PLACE) if after else _BEST_FIRST
+    rows = sql.execute(query, {"period": period, "limit": limit}).all()
     if not rows:
         return []
-    top, count = rows[0].points, select(func.count()).where(board)
-    above = sql.scalar(count.where(points.c.points > top)) or 0
-    level = sql.scalar(count.where(points.c.points == top)) or 0
+    top = rows[0].points
+    above, level = 0, sum(row.points == top for row in rows)
+    if after:  # Only a later page has rows before it, which must be counted.
+        count, board = select(func.count()).where(_BOARD), {"period": period}
+        above = sql.scalar(count.where(points.c.points > top), board) or 0
+        level = sql.scalar(count.where(points.c.points == top), board) or 0
     ranks = {top: above + 1}
     for rank, row in enumerate([row for row in rows if row.points < top], above + level + 1):
         ranks.setdefault(row.points, rank)
@@ -39,13 +45,13 @@ def page(sql: Connection, period: str, limit: int, after: Place | None) -> list[
 
 def place_above(sql: Connection, period: str, player: str, distance: int) -> Place | None:
     """Return the row `distance` places above the player's, or None if either is missing."""
-    board = (points.c.period == period) & points.c.ranked
-    own = sql.scalar(select(points.c.points).where(board, points.c.player == player))
+    board = {"period": period}
+    own = sql.scalar(select(points.c.points).where(_BOARD, points.c.player == player), board)
     if own is None:
         return None
     higher = select(points.c.points, points.c.player).where(
-        board, tuple_(literal(own), literal(player)) < _PLACE
+        _BOARD, tuple_(literal(own), literal(player)) < _PLACE
     )
     nearest_first = higher.order_by(points.c.points, points.c.player)
-    row = sql.execute(nearest_first.offset(distance - 1).limit(1)).first()
+    row = sql.execute(nearest_first.offset(distance - 1).limit(1), board).first()
     return (row.points, row.player) if row else None

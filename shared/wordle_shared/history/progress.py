@@ -9,6 +9,7 @@ from wordle_shared.history.tables import progress
 PARTIAL = "partial"
 """A row of this name says that the database has lost some of the past, and is being refilled."""
 
+_ALL = select(progress)
 _PARTIAL = select(progress.c.name).where(progress.c.name == PARTIAL)
 
 
@@ -17,7 +18,7 @@ def is_partial(sql: Connection) -> bool:
 
 
 def read(sql: Connection) -> dict[str, str]:
-    return {row.name: row.value for row in sql.execute(select(progress))}
+    return {row.name: row.value for row in sql.execute(_ALL)}
 
 
 def time_zone(sql: Connection) -> ZoneInfo:

@@ -28,8 +28,8 @@ async def find_account(store: Store, player: str) -> Account:
 
 async def describe_all(store: Store, players: list[str]) -> list[ModeratedPlayer]:
     """Describe these players, in the order given. A guest who has expired is left out."""
-    accounts = await asyncio.gather(*map(Players(store).get, players))
-    return await asyncio.gather(*(describe(store, account) for account in accounts if account))
+    accounts = await Players(store).get_all(players)
+    return await asyncio.gather(*(describe(store, account) for account in accounts.values()))
 
 
 async def describe(store: Store, account: Account) -> ModeratedPlayer:

@@ -14,6 +14,7 @@ from sqlalchemy import text
 
 from tests.services.history.world import EVENTS, PLACES
 from wordle_history import accounts
+from wordle_shared.accounts.players import ACCOUNTS_A_READ
 from wordle_shared.history import Database, DatabaseError, engines, schema
 from wordle_shared.history.tables import metadata
 from wordle_shared.store import keys
@@ -163,6 +164,16 @@ async def test_points_are_summed_again_in_a_new_time_zone(world):
     assert await world.query(periods) == [("2027-01",), ("2027-01-31",), ("2027-W04",)]
     await world.new_service("Europe/Oslo").prepare()
     assert await world.query(periods) == [("2027-02",), ("2027-02-01",), ("2027-W05",)]
+
+
+@pytest.mark.parametrize("world", ["sqlite"], indirect=True)
+async def test_more_players_than_one_read_takes_are_all_copied(world):
+    ids = await world.guests(ACCOUNTS_A_READ + 1)
+    found = await world.players.get_all(["not an id", "A" * 14, *ids])
+    assert list(found) == ids
+    await world.settle()
+    copied = await world.query("SELECT id, nickname FROM players")
+    assert sorted(copied) == sorted((player, f"Name {player}") for player in ids)
 
 
 def test_commands_start_without_importing_sqlalchemy():
