@@ -22,6 +22,7 @@ from wordle_shared.ratings.ledger import results_of
 from wordle_shared.recovery.cups import end_of_cup
 from wordle_shared.recovery.merge import Found, Merge
 from wordle_shared.recovery.running import drop_tournament, running_tournaments
+from wordle_shared.runtime.unread import unread_messages
 from wordle_shared.store import keys
 from wordle_shared.store.deployment import join_deployment
 
@@ -30,7 +31,14 @@ async def restore_games(merge: Merge) -> None:
     store, seating = merge.stores.store, Seating()
     await LobbyLog().replay(store, seating)
     unended = await _logs_without_an_end(merge)
-    reopened = await _restore_rooms(merge, seating, await _played_though_called_off(merge, unended))
+    played = await _played_though_called_off(merge, unended)
+    # An earlier recovery may have asked for rooms that the lobby has yet to open.
+    reopened = {
+        message["room"]["tournament"]
+        async for message in unread_messages(store, keys.LOBBY, keys.RECOVERED)
+        if message.get("type") == "room_restored"
+    }
+    reopened |= await _restore_rooms(merge, seating, {*seating.booked, *reopened}, played)
     running = await running_tournaments(store)
     waiting = (lobby.tournament for lobby in seating.lobbies.values())
     for tournament in sorted({*running, *seating.started, *waiting, *reopened, *unended}):
@@ -74,12 +82,14 @@ def _result_in(found: list[Found]) -> tuple[int, Result] | None:
     return min(ends, key=lambda end: precedence_of(end[1]["outcome"], end[0]), default=None)
 
 
-async def _restore_rooms(merge: Merge, seating: Seating, played: set[str]) -> list[str]:
-    """Return the tournaments of the open rooms that the lobby had lost.
+async def _restore_rooms(
+    merge: Merge, seating: Seating, held: set[str], played: set[str]
+) -> set[str]:
+    """Open the rooms again that are not among those `held`, and return their tournaments.
 
     The rooms in `played` are opened again too, so that the lobby can give them their true result.
     """
-    reopened: dict[str, None] = {}
+    reopened: set[str] = set()
     lately = merge.now - ROOM_KEPT_SECONDS * 1000
 
     async def restore(rooms: Sequence[tuple[RoomBooked, Result | None]], tx: Transaction) -> None:
@@ -90,8 +100,8 @@ async def _restore_rooms(merge: Merge, seating: Seating, played: set[str]) -> li
             if booked["request"] and seconds_left > 0:
                 tx.write("SET", keys.booking_request(booked["request"]), answer, "EX", seconds_left)
             holder = seating.rooms.get(room["room"])
-            if result is None and booked["tournament"] not in seating.booked:
-                reopened[booked["tournament"]] = None
+            if result is None and booked["tournament"] not in held:
+                reopened.add(booked["tournament"])
                 tx.send(
                     keys.RECOVERED, RoomRestored.model_validate(booked | {"type": "room_restored"})
                 )
@@ -110,7 +120,7 @@ async def _restore_rooms(merge: Merge, seating: Seating, played: set[str]) -> li
     if reopened:
         partitions = max(keys.match_of(tournament).number for tournament in reopened) + 1
         await join_deployment(merge.stores.store, partitions)
-    return list(reopened)
+    return reopened
 
 
 def _show_room(tx: Transaction, booked: RoomBooked, result: Result | None, lately: int) -> None:

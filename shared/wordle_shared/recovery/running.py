@@ -1,6 +1,6 @@
 """The tournaments that Redis is running, and the way to drop one that another past has ended."""
 
-from wordle_shared.ratings.unread import unread_results
+from wordle_shared.runtime.unread import unread_results
 from wordle_shared.store import Store, keys
 from wordle_shared.store.deployment import read_deployment
 

@@ -42,6 +42,7 @@ class Losses:
         """The logs that had left Redis, and went with an archive."""
         self.requests_in_doubt = set()
         """Bookings that were unread in a Redis that was put back. Each may make a second room."""
+        self._redis_lost_at, self._was_archive_ahead = 0.0, False
         self._world = world
         self._backups = {store: [] for store in self.all}
         world.loop.call_later(world.rng.random(), self._back_up)
@@ -77,6 +78,15 @@ class Losses:
         refusals = (EPOCH_MS + 1000 * each for each in self.archive.refusals)
         return was_lost and any(end["at"] < each < at for each in refusals)
 
+    def note_dropped(self, tournament):
+        """A recovery deletes a running log. It counts as lost if its worker could not know better.
+
+        A match worker has no way to the database, so it may play on until another process notices.
+        """
+        away_until = max(self.archive.away_until, self.database.away_until)
+        if away_until > self._redis_lost_at or not self._was_archive_ahead:
+            self._world.faults.lost_logs += filter(None, [self._world.logs().get(tournament)])
+
     def strike(self, kind):
         name, _, what = kind.partition("_")
         if kind == "rebuild":
@@ -100,6 +110,8 @@ class Losses:
         if store is self.redis:
             world.faults.replace_redis(replace, away_until)
             world.damage_word_list()
+            self._redis_lost_at = world.timeline.now
+            self._was_archive_ahead = self.archive.is_ahead_of(world.redis)
         else:
             replace()
             store.away_until = max(store.away_until, away_until)

@@ -16,6 +16,7 @@ import orjson
 from wordle_shared.archive import MARKER
 from wordle_shared.history import Database, DatabaseError
 from wordle_shared.history.engines import Engine, Sqlite
+from wordle_shared.journal.copies import position_of
 from wordle_shared.journal.in_archive import EXTENT_FILE, FOLDER
 from wordle_shared.journal.in_redis import events_in
 from wordle_shared.store import keys
@@ -138,6 +139,14 @@ class Files:
     def events(self):
         segments = (n for n in self.files if n.startswith(FOLDER) and n != EXTENT_FILE)
         return [e for n in segments for _, e in orjson.loads(gzip.decompress(self.files[n]))]
+
+    def is_ahead_of(self, redis):
+        """Return whether its note of the journal's extent shows something that Redis lacks."""
+        epochs = orjson.loads(self.files.get(EXTENT_FILE, b"{}")).get("epochs", {})
+        return any(
+            last > position_of(redis.ask("HGET", keys.JOURNAL_EXTENT, epoch) or b"0-0")
+            for epoch, last in epochs.items()
+        )
 
     def logs(self):
         names = (n for n in self.files if n.endswith(".ndjson.gz") and "superseded" not in n)

@@ -122,3 +122,50 @@ def test_a_void_table_does_not_run_again_from_an_older_redis():
         assert table in stage.logs()
         stage.wait(4)
         assert table not in stage.logs()
+
+
+def test_a_room_that_an_older_redis_was_about_to_reopen_does_not_end_again():
+    with staged(SERVICES, has_stores=True) as stage:
+        losses, (lobby,) = stage.losses, stage.running("lobby")
+        stage.backend.book()
+        stage.wait(3)
+        lobby.process.frozen = lobby.was_frozen = True
+        losses.lose(losses.redis, None, stage.timeline.now + 0.1)
+        stage.wait(3)
+        backup = losses.redis.backup()
+        assert "room_restored" in repr(stage.redis.ask("XRANGE", keys.RECOVERED, "-", "+"))
+        lobby.process.thaw()
+        stage.wait(2)
+        stage.backend.call_off_untimed()
+        stage.wait(3)
+        losses.lose(losses.redis, backup, stage.timeline.now + 0.1)
+        stage.wait(4)
+        assert not stage.redis.ask("ZRANGE", keys.BOOKED, 0, -1)
+        assert len(journal_of(stage, "room_ended")) == 1
+
+
+def test_a_player_who_has_checked_in_to_another_cup_in_each_past_keeps_one_seat():
+    with staged(SERVICES, has_stores=True) as stage:
+        losses, (history,) = stage.losses, stage.running("history")
+        first, second = (checked_in(stage, 1, 20_000)[0] for _ in range(2))
+        anna = stage.guest(stage.running("gateway")[0])
+        anna.send("create_room")  # This makes the guest's account permanent.
+        stage.wait(0.1)
+        anna.send("cancel")
+        stage.wait(3)
+        history.process.frozen = history.was_frozen = True
+        anna.send("check_in", cup=first)
+        stage.wait(0.1)
+        assert cups_of(stage)[first].holds_seat(anna.id)
+        backup = losses.redis.backup()
+        losses.lose(losses.redis, None, stage.timeline.now + 0.1, restart=True)
+        stage.wait(5)
+        anna.connect(stage.running("gateway"))
+        stage.wait(0.5)
+        anna.send("check_in", cup=second)
+        stage.wait(3)
+        assert cups_of(stage)[second].holds_seat(anna.id)
+        losses.lose(losses.redis, backup, stage.timeline.now + 0.1)
+        stage.wait(4)
+        cups = cups_of(stage).values()
+        assert [cup.holds_seat(anna.id) for cup in cups] in ([True, False], [False, True])

@@ -17,7 +17,7 @@ from wordle_shared.journal.scratch import Scratch
 from wordle_shared.moderation.tournaments import Found
 from wordle_shared.ratings.ledger import results_of
 from wordle_shared.ratings.ranking import Ranking, ranking_in_force
-from wordle_shared.ratings.unread import unread_results
+from wordle_shared.runtime.unread import unread_results
 from wordle_shared.store import Script, keys
 from wordle_tools.admin.deployment import Deployment
 from wordle_tools.admin.player_ledgers import Live, PlayerLedger, Result

@@ -80,7 +80,7 @@ class Cups:
             except Exception:
                 # A log that is damaged, or of a later release, must not stop every other seat.
                 log.exception("cup_not_run", cup=name)
-        for cup in sorted(filter(None, cups), key=lambda cup: bool(cup.end)):
+        for cup in sorted(filter(None, cups), key=lambda cup: (bool(cup.end), not cup.started_at)):
             notes, is_untold = await self._records.read(cup)
             self._seats.recover(cup, is_untold=is_untold, seated_elsewhere=self._lobby.state.seats)
             if not cup.end:
@@ -113,13 +113,16 @@ class Cups:
             self.rules.note_outage(now, math.inf if self._is_new_worker else now - outage.start)
         self._is_new_worker &= bool(outage)
 
-    def due(self, until: int) -> Iterator[Input[CupStep | CupNews]]:
+    def due(self, until: int) -> Iterator[Input[CupStep | CupNews | messages.Withdraw]]:
         """Yield one round of what the cups do by themselves.
 
         `until` is the latest time at which a gateway is known to have been up, with every command
         before it decided. Nothing that is due later begins, so no outage makes anyone miss a start.
         """
         now, players = self._now, 0
+        while self._seats.second_seats:
+            second, player = self._seats.second_seats.pop()
+            yield Input(messages.Withdraw(by=player, cup=second.id), now)
         while now >= self._next_round_at:
             if players >= PLAYERS_A_ROUND:
                 self._next_round_at = now + ROUND_MS
@@ -307,7 +310,8 @@ class Cups:
             for tournament in cup.running:
                 _send_to_match(commit, messages.Abort(tournament=tournament))
             for player in cup.still_in:
-                self._ratings.pop(player, None)
+                if self._seats.held.get(player, cup) is cup:
+                    self._ratings.pop(player, None)
             log.info("cup_ended", cup=cup.id, outcome=event["outcome"], cause=event["cause"])
         self._concerned += ((cup, player) for player in concerned)
         stage_is_over = event["type"] in ("table_seated", "table_ended") and cup.next_stage_at

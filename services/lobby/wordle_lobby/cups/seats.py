@@ -24,12 +24,17 @@ class CupSeats:
         self.held: dict[str, Cup] = {}
         """For each player, the cup that their seat's record names. It may just have ended."""
         self.untold: dict[Cup, dict[str, None]] = {}
+        self.second_seats: list[tuple[Cup, str]] = []
+        """A recovery joins two pasts, and a player may have checked in to another cup in each."""
 
     def recover(self, cup: Cup, *, is_untold: bool, seated_elsewhere: Container[str]) -> None:
-        """Take over a cup's seats. The cups that are over must come last."""
+        """Take over a cup's seats. A player belongs to the first cup that has them."""
         for player in cup.still_in:
-            if not (cup.end and (player in self.held or player in seated_elsewhere)):
+            if player not in self.held and not (cup.end and player in seated_elsewhere):
                 self.held[player] = cup
+            elif not cup.end:
+                self.second_seats.append((cup, player))
+                self.untold.setdefault(self.held[player], {})[player] = None
         if is_untold or cup.end:
             self.untold[cup] = dict.fromkeys(cup.still_in)
 

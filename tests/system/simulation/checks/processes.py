@@ -21,6 +21,8 @@ class RequestWatch:
         world, redis = self._world, self._world.redis
         key = (request.keys or request.args or [b""])[0]
         world.report.trace(store.loop.name, request.command, (key, request.args))
+        if request.command == "del" and b":log:" in key:
+            world.losses.note_dropped(key.decode().rpartition(":")[2])
         if key not in self._leases:
             reply = run()
             if key in self._inboxes and (redis.written or request.script is inbox.PUBLISH_REPORT):
