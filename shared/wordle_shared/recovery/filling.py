@@ -65,7 +65,8 @@ async def fill(stores: Stores, token: str, ranking: Ranking | None) -> dict[str,
         with suppress(ArchiveError):
             await restore_public_keys(store, stores.archive.archive)
     whole = union([redis, *reached.values()])
-    if redis.covers(whole) and not (refold or logs_due):
+    # Without the database, only the archive's logs may show which games have ended.
+    if redis.covers(whole) and not (refold or logs_due or stores.database in survey.down):
         return {}
 
     log.warning("recovery_started", store="Redis", sources=[copy.name for copy in reached])

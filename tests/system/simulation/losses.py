@@ -127,9 +127,13 @@ class Losses:
         for host in list(world.hosts) if restart else ():
             host.kill()
 
+    def is_recovery_due(self):
+        redis, fields = self._world.redis, ("ids", "recovering", "names_due", "logs_due")
+        ids, *due = redis.ask("HMGET", keys.DEPLOYMENT, *fields)
+        return not ids or any(due) or self.archive.is_ahead_of(redis)
+
     def is_made_good(self):
-        fields = self._world.redis.ask("HMGET", keys.DEPLOYMENT, "ids", "recovering", "names_due")
-        if not fields[0] or any(fields[1:]) or not self._backups[self.redis]:
+        if self.is_recovery_due() or not self._backups[self.redis]:
             return False
         return not lasting.behind(self._world, self.survivors.keys())
 

@@ -169,3 +169,23 @@ def test_a_player_who_has_checked_in_to_another_cup_in_each_past_keeps_one_seat(
         stage.wait(4)
         cups = cups_of(stage).values()
         assert [cup.holds_seat(anna.id) for cup in cups] in ([True, False], [False, True])
+
+
+def test_a_game_that_the_archive_shows_as_over_stops_while_the_database_is_down():
+    with staged(SERVICES, has_stores=True) as stage:
+        losses, (anna, _, tournament) = stage.losses, stage.duel()
+        stage.wait(2)
+        wait_until(stage, lambda: losses.archive.events() == losses.redis.events())
+        backup, journal = losses.redis.backup(), losses.archive.backup()
+        anna.send("resign", tournament=tournament)
+        stage.wait(2.5)
+        ended = stage.logs()[tournament]
+        # The archive has the log, but the events that follow from it have yet to get there.
+        losses.archive.files = journal | {
+            name: data for name, data in losses.archive.files.items() if tournament in name
+        }
+        losses.database.away_until = stage.timeline.now + 8
+        losses.lose(losses.redis, backup, stage.timeline.now + 0.1)
+        stage.wait(4)
+        assert stage.logs()[tournament] == ended
+        stage.wait(5)

@@ -38,7 +38,7 @@ def behind(world, ids):
             ask("HGET", keys.JOURNAL_EXTENT, what) or b"0-0"
         ):
             found.append(f"Redis lacks events of the epoch {what}")
-    if any(ask("HMGET", keys.DEPLOYMENT, "recovering", "names_due")):
+    if any(ask("HMGET", keys.DEPLOYMENT, "recovering", "names_due", "logs_due")):
         found.append("Redis is being filled")
     return found
 

@@ -72,6 +72,8 @@ def unrest(world):
         for key in (keys.LOBBY_FRAMES, keys.STARTED, keys.BOOKED, keys.CUPS)
         if ask("EXISTS", key)
     ]
+    if world.losses and world.losses.is_recovery_due():
+        found.append("a recovery is due")
     readers = [(p.inbox, p) for p in world.partitions[:2]] + [(keys.RATED, keys.LOBBY)]
     for match in world.partitions[2:]:
         readers += [(keys.results(match), keys.LOBBY), (keys.results(match), keys.RATING)]
