@@ -8,11 +8,11 @@ import gzip
 import hashlib
 import zlib
 from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import TypeVar
 
 from wordle_shared.archive.storage import ArchiveError, DamagedError, Storage
+from wordle_shared.archive.threads import Threads
 from wordle_shared.protocol.ids import partition_of
 
 MARKER = "wordle-archive"
@@ -49,11 +49,11 @@ class Archive:
         self.url = storage.url
         # The archive has its own threads, so that a disk that hangs cannot use up those in which
         # asyncio looks up Redis's host name.
-        self._threads = ThreadPoolExecutor(THREADS, "archive")
+        self._threads = Threads(THREADS)
         self._waiting = 0
 
     def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._threads.close()
 
     async def is_marked(self) -> bool:
         return await self._run(lambda: self.storage.get(MARKER) is not None)
