@@ -149,7 +149,10 @@ class Webhooks:
         event = await (self._cup_ended if is_id(tournament) else self._room_ended)(tournament)
         failure: Failure | None = Failure("the database lacks it")
         if event:
-            failure = await self._post(f"msg_{tournament}", orjson.dumps(event), timeout)
+            # A recovery may replace a room's `called_off` with the result that was played. A
+            # receiver must not take that for a repeat.
+            suffix = "_called_off" if event["data"]["outcome"] == "called_off" else ""
+            failure = await self._post(f"msg_{tournament}{suffix}", orjson.dumps(event), timeout)
         if failure and age < WEBHOOK_RETRY_MS:
             FAILED.inc()
             log.warning("webhook_failed", tournament=tournament, why=failure.why)

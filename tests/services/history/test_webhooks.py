@@ -55,8 +55,8 @@ async def receiver():
         yield receiver
 
 
-async def end_room(world, tournament):
-    result = {"tournament": tournament, "finished_at": 1, "standings": [], "outcome": "finished"}
+async def end_room(world, tournament, outcome="finished"):
+    result = {"tournament": tournament, "finished_at": 1, "standings": [], "outcome": outcome}
     await record_alone(
         world.store, {"type": "room_ended", "tournament": tournament, "result": result}
     )
@@ -167,6 +167,16 @@ def test_the_delays_double_up_to_an_hour():
         delays.append(delay_ms(age) // 1000)
         age += delay_ms(age)
     assert (delays[:4], max(delays), len(delays)) == ([2, 4, 8, 16], 3600, 34)
+
+
+@pytest.mark.parametrize("world", ["sqlite"], indirect=True)
+async def test_a_result_that_replaces_a_call_off_has_an_id_of_its_own(world, receiver):
+    async with sending(world, receiver):
+        await end_room(world, "final", "called_off")
+        first_id, _ = await receiver.next()
+        await end_room(world, "final")
+        second_id, second = await receiver.next()
+    assert first_id != second_id and second["data"]["outcome"] == "finished"
 
 
 async def test_a_rebuild_from_the_archive_keeps_cursors_and_sends_nothing_again(world, receiver):

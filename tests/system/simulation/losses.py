@@ -42,7 +42,9 @@ class Losses:
         """The logs that had left Redis, and went with an archive."""
         self.requests_in_doubt = set()
         """Bookings that were unread in a Redis that was put back. Each may make a second room."""
-        self._redis_lost_at, self._was_archive_ahead = 0.0, False
+        self._redis_losses = []
+        """The time of each."""
+        self._was_archive_ahead = False
         self._world = world
         self._backups = {store: [] for store in self.all}
         world.loop.call_later(world.rng.random(), self._back_up)
@@ -69,14 +71,15 @@ class Losses:
         return logs
 
     def was_out_of_reach(self, log, at):
-        """Return whether a game had ended in a Redis that was lost, with the archive away since.
+        """Return whether a game had ended in a Redis that was lost, with the archive away after.
 
         What was decided `at` that time could not take the game's end into account.
         """
         end = log[-1]
         was_lost = end["type"] == "tournament_finished" and log in self._world.faults.lost_logs
-        refusals = (EPOCH_MS + 1000 * each for each in self.archive.refusals)
-        return was_lost and any(end["at"] < each < at for each in refusals)
+        ended, decided = ((each - EPOCH_MS) / 1000 for each in (end["at"], at))
+        lost_at = next((each for each in self._redis_losses if each >= ended), decided)
+        return was_lost and any(lost_at < each < decided for each in self.archive.refusals)
 
     def note_dropped(self, tournament):
         """A recovery deletes a running log. It counts as lost if its worker could not know better.
@@ -84,7 +87,7 @@ class Losses:
         A match worker has no way to the database, so it may play on until another process notices.
         """
         away_until = max(self.archive.away_until, self.database.away_until)
-        if away_until > self._redis_lost_at or not self._was_archive_ahead:
+        if away_until > max(self._redis_losses, default=0) or not self._was_archive_ahead:
             self._world.faults.lost_logs += filter(None, [self._world.logs().get(tournament)])
 
     def strike(self, kind):
@@ -110,7 +113,7 @@ class Losses:
         if store is self.redis:
             world.faults.replace_redis(replace, away_until)
             world.damage_word_list()
-            self._redis_lost_at = world.timeline.now
+            self._redis_losses.append(world.timeline.now)
             self._was_archive_ahead = self.archive.is_ahead_of(world.redis)
         else:
             replace()
