@@ -106,7 +106,9 @@ async def runs_between(
     while after < last:
         began_at, gap_ends_at = after, last
         for copy, extent in sources.items():
-            if after >= min(last, extent.epochs.get(epoch, 0)):
+            # The archive may have more files than its extent says, so it is asked before any
+            # event is given up.
+            if after >= extent.epochs.get(epoch, 0) and not skip_gaps:
                 continue
             async for run in copy.runs(epoch, after):
                 if run.after > after:

@@ -1,6 +1,7 @@
 """Redis is lost or put back while the other stores have only a part of what it knew."""
 
 import asyncio
+import math
 from unittest import mock
 
 import orjson
@@ -10,9 +11,11 @@ from tests.system.simulation.checks.cups import cups_of
 from tests.system.simulation.checks.records import journal_of
 from tests.system.simulation.stage import staged
 from tests.system.simulation.test_cups import checked_in, wait_until
-from tests.system.simulation.test_losses import SERVICES
+from tests.system.simulation.test_losses import SERVICES, nothing
 from wordle_history import accounts
 from wordle_shared.accounts.account import Account
+from wordle_shared.journal.archiving import JournalArchiver
+from wordle_shared.journal.in_archive import EXTENT_FILE
 from wordle_shared.journal.in_redis import JournalInRedis
 from wordle_shared.store import keys
 
@@ -189,3 +192,18 @@ def test_a_game_that_the_archive_shows_as_over_stops_while_the_database_is_down(
         stage.wait(4)
         assert stage.logs()[tournament] == ended
         stage.wait(5)
+
+
+def test_the_database_gets_the_events_that_the_archives_extent_does_not_show_yet():
+    with staged(SERVICES, has_stores=True) as stage:
+        losses, moderator = stage.losses, stage.moderator
+        moderator.do(moderator.sign_in)
+        stage.wait(3)
+        extent, losses.database.away_until = losses.archive.files[EXTENT_FILE], math.inf
+        moderator.do(moderator.sign_in)
+        stage.wait(3)
+        losses.archive.files[EXTENT_FILE], losses.database.away_until = extent, 0
+        losses.lose(losses.redis, None, stage.timeline.now + 0.1, restart=True)
+        with mock.patch.object(JournalArchiver, "copy_journal", nothing):
+            stage.wait(6)
+        assert losses.database.events() == losses.archive.events()
