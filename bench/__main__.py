@@ -44,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--seconds", type=_positive, help="the length of a window")
     add("--players", type=_positive, help="the size of the crowd")
     add("--rate", type=_positive, help="guesses a second, for busy and overload")
-    add("--against", help="for revision: a git revision, or a folder with a .venv")
+    add("--against", help="for revision and crowd: a git revision, or a folder with a .venv")
     add("--profile", nargs="?", const="functions", choices=MODES, help="record the product")
     add("--set", action="append", default=[], metavar="SETTING=VALUE", help="as in partitions=2")
     add("--save", action="store_true", help="keep the results, and rewrite the docs")

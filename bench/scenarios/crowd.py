@@ -15,10 +15,12 @@ import time
 from dataclasses import replace
 
 from bench.harness import comparison
+from bench.harness.checkouts import serve_command
 from bench.harness.contestants import started
 from bench.harness.options import Options
 from bench.harness.profile import profiling
 from bench.harness.scenario import Result, Target, table
+from bench.harness.servers import SERVE
 from bench.harness.workloads import ARRIVALS_PER_SECOND, LONG_GAMES, real_life
 from wordle_tools.loadtest.crowd import Crowd, until
 
@@ -33,7 +35,8 @@ RESUME_SECONDS = 90
 async def measure(options: Options) -> Result:
     plan = replace(real_life(options.players or PLAYERS), skips=0.03)
     settings = LONG_GAMES | {"turn_seconds": TURN_SECONDS} | options.settings
-    async with started("product", plan, settings) as product:
+    serve = serve_command(options.against) if options.against else SERVE
+    async with started("product", plan, settings, serve) as product:
         crowd, windows = product.crowd, []
         async with profiling(product.server, "crowd-arriving", options.profile):
             crowd.arrive()
