@@ -210,13 +210,8 @@ class LobbyService(Service[LobbyInput]):
         self._records.keep(self._bookings.reopen(opened, now), restored, commit)
 
     def _end_as_recorded(self, result: Result, now: int) -> None:
-        """End a booked room with the result that a recovery has found in the journal.
-
-        If the journal says that it was called off but it is playing here, it plays on.
-        """
+        """End a booked room with the result that a recovery has found in the journal."""
         tournament, lines = result["tournament"], result["standings"]
-        if result["outcome"] == "called_off" and tournament in self.seating.started:
-            return
         standings = [Standing(player=line["player"], place=line["place"]) for line in lines]
         bots = [line["player"] for line in lines if line["bot"]]
         end = events.Settled(tournament, result["outcome"], result["finished_at"], standings, bots)

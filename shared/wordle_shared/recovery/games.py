@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from wordle_shared.accounts.room_results import precedence_of
 from wordle_shared.archive.lobby_log import LobbyLog
+from wordle_shared.archive.logs import parse
 from wordle_shared.game.cups.results import result_of
 from wordle_shared.game.events import Event
 from wordle_shared.game.lobby.seating import Seating
@@ -146,7 +147,7 @@ async def _end_if_played(merge: Merge, tournament: str) -> None:
     ended, was_rated = _result_in(found), bool(_of_type(found, "tournament_ended"))
     events = await merge.archived.events(tournament)
     was_played = bool(was_rated or events or (ended and ended[1]["outcome"] != "called_off"))
-    if not (was_played or ended):
+    if not was_played and (ended is None or await _outlives(merge, ended[1])):
         return
     results = _messages_for(events) or [Released(tournament=tournament, started=True)]
 
@@ -156,11 +157,21 @@ async def _end_if_played(merge: Merge, tournament: str) -> None:
         transaction.send(keys.RECOVERED, message)
 
     await merge.write(tell_lobby)
-    if not was_played:
-        return
     if events and not was_rated:
         await _rate(merge, tournament, [each for each in results if isinstance(each, Placed)])
     await drop_tournament(merge.stores.store, tournament, merge.now)
+
+
+async def _outlives(merge: Merge, called_off: Result) -> bool:
+    """Return whether Redis has a game of this room that counts for more than its call-off.
+
+    That is one that was played to its end, or that began later, while the call-off was out of
+    reach. An earlier one has only come back with a backup.
+    """
+    events = parse(await merge.stores.logs.in_redis(called_off["tournament"]))
+    return bool(events) and (
+        events[-1]["type"] == "tournament_finished" or events[0]["at"] > called_off["finished_at"]
+    )
 
 
 async def _rate(merge: Merge, tournament: str, places: list[Placed]) -> None:

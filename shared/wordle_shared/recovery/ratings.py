@@ -27,6 +27,7 @@ from wordle_shared.store import keys
 
 LINES_A_PLAYER = 50
 """A player with more lines than this gets them in transactions of their own."""
+NEWS_MS = 10 * 60_000
 
 
 class _Standing(NamedTuple):
@@ -36,6 +37,8 @@ class _Standing(NamedTuple):
     """Those that Redis is to hold."""
     struck: int
     """How many results a correction has taken away."""
+    is_news: bool
+    """Whether Redis had lost the newest line, and that is so recent that a socket may await it."""
 
 
 async def restore_ratings(merge: Merge, wanted: Ranking | None, in_doubt: Collection[str]) -> None:
@@ -50,7 +53,7 @@ async def restore_ratings(merge: Merge, wanted: Ranking | None, in_doubt: Collec
             store.call("HMGET", keys.RECORDS, *players),
             asyncio.gather(*map(Players(store).without_record, players)),
         )
-        for (player, record, lines, struck), old, account in zip(
+        for (player, record, lines, struck, is_news), old, account in zip(
             standings, stored, accounts, strict=True
         ):
             with suppress(ValueError, TypeError):
@@ -64,6 +67,8 @@ async def restore_ratings(merge: Merge, wanted: Ranking | None, in_doubt: Collec
                 transaction.send(
                     keys.RATED, Rated(player=player, rating=record[0], played=record[1])
                 )
+            if is_news:
+                transaction.log_for(player, {"type": "rated", "line": lines[-1].line})
             if ranking.admits(account, record.played):
                 transaction.write("ZADD", keys.LEADERBOARD, record.rating, player)
             elif old:
@@ -77,7 +82,7 @@ async def restore_ratings(merge: Merge, wanted: Ranking | None, in_doubt: Collec
     for standing in _standings(merge, in_doubt):
         older, newest = standing.lines[:-LINES_A_PLAYER], standing.lines[-LINES_A_PLAYER:]
         batch.append(standing._replace(lines=newest))
-        size += 30 + 4 * len(newest)
+        size += 35 + 4 * len(newest)
         if older or size > 3000:
             await merge.write(partial(write, batch))
             await merge.write_each(older, partial(write_lines, standing.player), 500)
@@ -103,4 +108,9 @@ def _standings(merge: Merge, in_doubt: Collection[str]) -> Iterator[_Standing]:
         # The rating service recognises a result that comes again by the line that Redis has.
         doubtful = (n for n, each in enumerate(lines) if each.line["tournament"] in in_doubt)
         kept = lines[min([first_kept, *doubtful]) :]
-        yield _Standing(player, record_after(lines), kept, len(results) - len(lines))
+        lost = results_of(each.event for each in found if each.is_missing)
+        is_news = any(
+            line["tournament"] in lost and line["at"] > merge.now - NEWS_MS
+            for _, line in lines[-1:]
+        )
+        yield _Standing(player, record_after(lines), kept, len(results) - len(lines), is_news)

@@ -40,8 +40,9 @@ class Losses:
         """By their ids, the events that some store still had after a loss."""
         self.gone_logs = {}
         """The logs that had left Redis, and went with an archive."""
-        self.requests_in_doubt = set()
-        """Bookings that were unread in a Redis that was put back. Each may make a second room."""
+        self._unread_requests = set()
+        self._half_copied = []
+        """Each booking that a store lacked when Redis was lost, with that time and who had it."""
         self._redis_losses = []
         """The time of each."""
         self._was_archive_ahead = False
@@ -81,6 +82,17 @@ class Losses:
         lost_at = next((each for each in self._redis_losses if each >= ended), decided)
         return was_lost and any(lost_at < each < decided for each in self.archive.refusals)
 
+    def requests_in_doubt(self):
+        """Return the bookings that may have made a second room.
+
+        They were unread in a Redis that was put back, or no store that had them could be read.
+        """
+        return self._unread_requests | {
+            request
+            for request, lost_at, holders in self._half_copied
+            if all(store.away_until > lost_at for store in holders)
+        }
+
     def note_dropped(self, tournament):
         """A recovery deletes a running log. It counts as lost if its worker could not know better.
 
@@ -111,6 +123,10 @@ class Losses:
             store.empty() if backup is None else store.put_back(backup)
 
         if store is self.redis:
+            for event in (e for e in self.redis.events() if e["type"] == "room_booked"):
+                holders = [s for s in (self.database, self.archive) if event in s.events()]
+                if len(holders) < 2:
+                    self._half_copied.append((event["meta"], world.timeline.now, holders))
             world.faults.replace_redis(replace, away_until)
             world.damage_word_list()
             self._redis_losses.append(world.timeline.now)
@@ -126,7 +142,7 @@ class Losses:
             world.moderator.forget_all_but(self.survivors.values())
             read = world.redis.ask("HGET", keys.LOBBY.lease, position_field(keys.LOBBY.inbox))
             unread = world.redis.ask("XRANGE", keys.LOBBY.inbox, b"(" + (read or b"0-0"), "+")
-            self.requests_in_doubt.update(re.findall(r'"meta":"(request-\d+)"', repr(unread)))
+            self._unread_requests.update(re.findall(r'"meta":"(request-\d+)"', repr(unread)))
         for host in list(world.hosts) if restart else ():
             host.kill()
 

@@ -17,6 +17,7 @@ from wordle_shared.accounts.account import Account
 from wordle_shared.journal.archiving import JournalArchiver
 from wordle_shared.journal.in_archive import EXTENT_FILE
 from wordle_shared.journal.in_redis import JournalInRedis
+from wordle_shared.protocol import messages
 from wordle_shared.store import keys
 
 
@@ -67,6 +68,18 @@ def test_an_erasure_that_reached_only_the_players_row_is_not_undone():
         assert [event["player"] for event in journal_of(stage, "erased")] == [player]
 
 
+def playing_in_a_room(stage):
+    """Return one of the two players in a booked room, and the tournament that has begun there."""
+    stage.backend.book(starts_at=stage.redis.now() + 1500, bots=False)
+    stage.wait(0.5)
+    room = stage.backend.rooms["request-1"][0]
+    players = [stage.guest(gateway) for gateway in stage.running("gateway")]
+    for player in players:
+        player.send("play", room=room["room"])
+    wait_until(stage, lambda: players[0].playing)
+    return players[0], room["tournament"]
+
+
 def lose_redis_once_archived(stage, player, tournament, archive_away_seconds):
     """End a game, and lose Redis when the archive has its log and no other store knows of it."""
     losses = stage.losses
@@ -83,14 +96,7 @@ def lose_redis_once_archived(stage, player, tournament, archive_away_seconds):
 @pytest.mark.parametrize("archive_away_seconds", [0, 6, 40])
 def test_a_room_gets_the_result_that_only_the_archive_has(archive_away_seconds):
     with staged(SERVICES, has_stores=True) as stage:
-        stage.backend.book(starts_at=stage.redis.now() + 1500, bots=False)
-        stage.wait(0.5)
-        room = stage.backend.rooms["request-1"][0]
-        players = [stage.guest(gateway) for gateway in stage.running("gateway")]
-        for player in players:
-            player.send("play", room=room["room"])
-        wait_until(stage, lambda: players[0].playing)
-        lose_redis_once_archived(stage, players[0], room["tournament"], archive_away_seconds)
+        lose_redis_once_archived(stage, *playing_in_a_room(stage), archive_away_seconds)
         stage.wait(archive_away_seconds + 6)
         ((shown,),) = stage.losses.database.ask("SELECT result FROM room_results")
         assert orjson.loads(shown)["outcome"] == "finished"
@@ -207,3 +213,33 @@ def test_the_database_gets_the_events_that_the_archives_extent_does_not_show_yet
         with mock.patch.object(JournalArchiver, "copy_journal", nothing):
             stage.wait(6)
         assert losses.database.events() == losses.archive.events()
+
+
+def test_a_room_that_was_called_off_does_not_play_on_from_an_older_redis():
+    with staged(SERVICES, has_stores=True) as stage:
+        losses, (anna, tournament) = stage.losses, playing_in_a_room(stage)
+        stage.wait(2)
+        backup = losses.redis.backup()
+        losses.lose(losses.redis, None, stage.timeline.now + 0.1)
+        stage.wait(3)
+        stage.backend.ask(messages.CallOffBooked(tournament=tournament))
+        stage.wait(3)
+        losses.lose(losses.redis, backup, stage.timeline.now + 0.1)
+        stage.wait(4)
+        anna.connect(stage.running("gateway"))
+        stage.wait(1)
+        assert tournament not in stage.logs() and not anna.heard("welcome")[-1]["tournament"]
+    assert [result["outcome"] for result in stage.backend.results()] == ["called_off"]
+
+
+def test_a_socket_that_missed_its_rating_before_redis_was_put_back_is_told():
+    with staged(SERVICES, has_stores=True) as stage:
+        anna, bo, tournament = stage.duel()
+        stage.wait(2)
+        backup = stage.losses.redis.backup()
+        stage.deafen(anna.socket.host, 3)
+        bo.send("resign", tournament=tournament)
+        stage.wait(2)
+        stage.losses.lose(stage.losses.redis, backup, stage.timeline.now + 0.1)
+        stage.wait(4)
+        assert [frame["place"] for frame in anna.heard("rating_changed")] == [1]

@@ -68,7 +68,7 @@ def check_results(world, logs):
         world.report.fail("one result", why)
 
     results, failovers = world.backend.results(), world.faults.failovers
-    in_doubt = world.losses.requests_in_doubt if world.losses else ()
+    in_doubt = world.losses.requests_in_doubt() if world.losses else ()
     requests = [result["meta"] for result in results if result["meta"] not in in_doubt]
     if len(set(requests)) < len(requests):
         fail(f"a request has two results: {results}")
