@@ -202,7 +202,7 @@ class Start(Terms):
 
 
 class Unseat(Strict):
-    """The lobby tells match that a player has left their cup, and so resigns at their table."""
+    """The lobby tells match that a player resigns, having left their cup or left for one."""
 
     type: Literal["unseat"] = "unseat"
     tournament: str

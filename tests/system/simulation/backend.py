@@ -2,6 +2,7 @@
 
 from tests.system.simulation.checks.lobby import replayed
 from tests.system.simulation.checks.records import journal_of
+from wordle_shared.accounts.room_results import precedence_of
 from wordle_shared.protocol import messages
 from wordle_shared.store import keys
 
@@ -51,19 +52,25 @@ class Backend:
                 self.ask(messages.CallOffBooked(tournament=room.tournament))
 
     def results(self):
-        """A room may be called off while its log is out of reach. Its true result replaces that."""
-        world = self._world
-        results = [event["result"] for event in journal_of(world, "room_ended")]
-        played = {result["tournament"] for result in results if result["outcome"] != "called_off"}
+        """Return the rooms' results.
 
-        def is_replaced(result):
-            if (
-                world.losses
-                and result["outcome"] == "called_off"
-                and result["tournament"] in played
-            ):
-                log = world.losses.archive.logs().get(result["tournament"])
-                return log and world.losses.was_out_of_reach(log, result["finished_at"])
-            return False
+        A room may end again while its first end, or its log, is only in a store that is away. Of
+        such a room's results, only the one that counts is returned.
+        """
+        losses = self._world.losses
+        results = [event["result"] for event in journal_of(self._world, "room_ended")]
+        if not losses:
+            return results
+        logs, unreadable = losses.archive.logs(), losses.unreadable("room_ended")
 
-        return [result for result in results if not is_replaced(result)]
+        def may_end_again(result):
+            log = result["outcome"] == "called_off" and logs.get(result["tournament"])
+            was_played = log and losses.was_out_of_reach(log, result["finished_at"])
+            return was_played or any(event["result"] == result for event in unreadable)
+
+        def counts(result):
+            same = [each for each in results if each["tournament"] == result["tournament"]]
+            best = min(same, key=lambda each: precedence_of(each["outcome"], each["finished_at"]))
+            return result is best or not any(map(may_end_again, same))
+
+        return list(filter(counts, results))

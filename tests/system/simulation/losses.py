@@ -42,7 +42,7 @@ class Losses:
         """The logs that had left Redis, and went with an archive."""
         self._unread_requests = set()
         self._half_copied = []
-        """Each booking that a store lacked when Redis was lost, with that time and who had it."""
+        """Each event of a room that a store lacked at a loss, with that time and who had it."""
         self._redis_losses = []
         """The time of each."""
         self._was_archive_ahead = False
@@ -87,11 +87,15 @@ class Losses:
 
         They were unread in a Redis that was put back, or no store that had them could be read.
         """
-        return self._unread_requests | {
-            request
-            for request, lost_at, holders in self._half_copied
-            if all(store.away_until > lost_at for store in holders)
-        }
+        return self._unread_requests | {event["meta"] for event in self.unreadable("room_booked")}
+
+    def unreadable(self, kind):
+        """Return the rooms' events of a kind whose only copy was away after Redis was lost."""
+        return [
+            event
+            for event, lost_at, holders in self._half_copied
+            if event["type"] == kind and all(store.away_until > lost_at for store in holders)
+        ]
 
     def note_dropped(self, tournament):
         """A recovery deletes a running log. It counts as lost if its worker could not know better.
@@ -123,10 +127,10 @@ class Losses:
             store.empty() if backup is None else store.put_back(backup)
 
         if store is self.redis:
-            for event in (e for e in self.redis.events() if e["type"] == "room_booked"):
+            for event in (e for e in self.redis.events() if e["type"].startswith("room_")):
                 holders = [s for s in (self.database, self.archive) if event in s.events()]
                 if len(holders) < 2:
-                    self._half_copied.append((event["meta"], world.timeline.now, holders))
+                    self._half_copied.append((event, world.timeline.now, holders))
             world.faults.replace_redis(replace, away_until)
             world.damage_word_list()
             self._redis_losses.append(world.timeline.now)
@@ -149,12 +153,11 @@ class Losses:
     def is_recovery_due(self):
         redis, fields = self._world.redis, ("ids", "recovering", "names_due", "logs_due")
         ids, *due = redis.ask("HMGET", keys.DEPLOYMENT, *fields)
-        return not ids or any(due) or self.archive.is_ahead_of(redis)
+        is_behind = self.archive.is_ahead_of(redis) or self.database.is_ahead_of(redis)
+        return not ids or any(due) or is_behind
 
     def is_made_good(self):
-        if self.is_recovery_due() or not self._backups[self.redis]:
-            return False
-        return not lasting.behind(self._world, self.survivors.keys())
+        return self._backups[self.redis] and not lasting.behind(self._world, self.survivors.keys())
 
     def rebuild(self, retrying=lambda write: write()):
         world = self._world

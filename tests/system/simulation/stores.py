@@ -16,6 +16,7 @@ import orjson
 from wordle_shared.archive import MARKER
 from wordle_shared.history import Database, DatabaseError
 from wordle_shared.history.engines import Engine, Sqlite
+from wordle_shared.history.journal import extent_in
 from wordle_shared.journal.copies import position_of
 from wordle_shared.journal.in_archive import EXTENT_FILE, FOLDER
 from wordle_shared.journal.in_redis import events_in
@@ -39,6 +40,13 @@ class _SharedMemory(Engine):
 def _engine():
     """All runs share one, so that each statement is compiled once."""
     return _SharedMemory("sqlite"), sqlite3.connect(_IN_MEMORY, uri=True, isolation_level=None)
+
+
+def _lacks(redis, epochs):
+    return any(
+        last > position_of(redis.ask("HGET", keys.JOURNAL_EXTENT, epoch) or b"0-0")
+        for epoch, last in epochs.items()
+    )
 
 
 class Tables:
@@ -77,6 +85,10 @@ class Tables:
 
     def events(self):
         return [orjson.loads(event) for (event,) in self.ask("SELECT event FROM journal")]
+
+    def is_ahead_of(self, redis):
+        _, epochs = extent_in(dict(self.ask("SELECT name, value FROM progress")))
+        return _lacks(redis, epochs)
 
 
 class SimulatedDatabase(Database):
@@ -142,11 +154,7 @@ class Files:
 
     def is_ahead_of(self, redis):
         """Return whether its note of the journal's extent shows something that Redis lacks."""
-        epochs = orjson.loads(self.files.get(EXTENT_FILE, b"{}")).get("epochs", {})
-        return any(
-            last > position_of(redis.ask("HGET", keys.JOURNAL_EXTENT, epoch) or b"0-0")
-            for epoch, last in epochs.items()
-        )
+        return _lacks(redis, orjson.loads(self.files.get(EXTENT_FILE, b"{}")).get("epochs", {}))
 
     def logs(self):
         names = (n for n in self.files if n.endswith(".ndjson.gz") and "superseded" not in n)

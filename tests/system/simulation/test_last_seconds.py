@@ -9,7 +9,7 @@ import pytest
 
 from tests.system.simulation.checks.cups import cups_of
 from tests.system.simulation.checks.records import journal_of
-from tests.system.simulation.stage import staged
+from tests.system.simulation.stage import events, staged
 from tests.system.simulation.test_cups import checked_in, wait_until
 from tests.system.simulation.test_losses import SERVICES, nothing
 from wordle_history import accounts
@@ -243,3 +243,23 @@ def test_a_socket_that_missed_its_rating_before_redis_was_put_back_is_told():
         stage.losses.lose(stage.losses.redis, backup, stage.timeline.now + 0.1)
         stage.wait(4)
         assert [frame["place"] for frame in anna.heard("rating_changed")] == [1]
+
+
+def test_a_player_whom_a_backup_puts_back_in_a_game_leaves_it_for_their_cup():
+    with staged(SERVICES, has_stores=True, seats=3, turn_seconds=60) as stage:
+        cup, _ = checked_in(stage, 1, 30_000)
+        anna, *_ = players = [stage.guest(stage.running("gateway")[0]) for _ in range(3)]
+        for player in players:
+            player.send("play")
+        stage.wait(1)
+        backup, tournament = stage.losses.redis.backup(), anna.playing[-1]
+        anna.send("resign", tournament=tournament)
+        stage.wait(0.5)
+        anna.send("check_in", cup=cup)
+        stage.wait(3)
+        stage.losses.lose(stage.losses.redis, backup, stage.timeline.now + 0.1)
+        stage.wait(4)
+        assert cups_of(stage)[cup].holds_seat(anna.id)
+        assert [event["player"] for event in events(stage, tournament, "player_placed")] == [
+            anna.id
+        ]

@@ -92,6 +92,8 @@ class World:
         self.rooms = []
         self.tournaments = {}
         """The room codes, and the tournaments with their players, that players have heard of."""
+        self.unseated = {}
+        """When the lobby first took each player out of a tournament, by that and the player."""
         self.faults = Faults(self)
         self.losses = losses.Losses(self) if plan.has_stores else None
         self.moderator = Moderator(self)

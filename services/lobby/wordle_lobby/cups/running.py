@@ -256,11 +256,13 @@ class Cups:
         """Have the lobby let go of a player, so that nothing it does later undoes their seat."""
         self._lobby.leave(player, "closed", self._now)
         if seat := self._lobby.state.seats.get(player):
+            if seat.kind == "tournament":
+                _send_to_match(self._commit, messages.Unseat(tournament=seat.id, player=player))
             self._lobby.write(lobby_events.Freed(seat.id, player, called_off=False))
 
     def _tell_some(self, cup: Cup) -> None:
-        # A Redis from an older backup may have a player in a lobby that they have since left for
-        # the cup. They are taken out of that lobby first.
+        # A Redis from an older backup may have a player in a lobby or a game that they have since
+        # left for the cup. They are taken out of that first.
         players = () if cup.end else islice(self._seats.untold[cup], PLAYERS_A_DECISION)
         if player := next((p for p in players if p in self._lobby.state.seats), None):
             self._leave_lobby(player)

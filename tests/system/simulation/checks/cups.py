@@ -20,11 +20,11 @@ def cups_of(world):
 
 
 def left_early(world):
-    """Return when players left a cup, by each table of theirs that was then still running.
+    """Return when players left a cup, or left for one, by each game that was then still running.
 
     Their seat is free from then on, though their resignation may take a while to reach the table.
     """
-    left = {}
+    left = dict(world.unseated)
     for log in cup_logs(world).values():
         running = {}
         for event in log:

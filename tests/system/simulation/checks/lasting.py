@@ -7,7 +7,6 @@ import orjson
 
 from tests.system.simulation.moderator import PERSONAL, fact_of
 from wordle_shared.accounts.account import Account
-from wordle_shared.journal.copies import position_of
 from wordle_shared.store import keys
 
 _KEYS = {
@@ -23,23 +22,16 @@ _KEYS = {
 
 def behind(world, ids):
     """Say which stores lack some of these events, or have work left from a loss."""
-    losses, ask = world.losses, world.redis.ask
+    losses = world.losses
     found = [
         f"the {store.name} lacks {len(lacking)} events, such as {min(lacking)}"
         for store in (losses.database, losses.archive)
         if (lacking := ids - {event["id"] for event in store.events()})
     ]
-    saved = dict(losses.database.ask("SELECT name, value FROM progress"))
-    for name, value in saved.items():
-        kind, _, what = name.partition(":")
-        if kind == "refill":
-            found.append(f"the database has not read all {what}")
-        elif kind == "epoch" and int(value) > position_of(
-            ask("HGET", keys.JOURNAL_EXTENT, what) or b"0-0"
-        ):
-            found.append(f"Redis lacks events of the epoch {what}")
-    if any(ask("HMGET", keys.DEPLOYMENT, "recovering", "names_due", "logs_due")):
-        found.append("Redis is being filled")
+    for (name,) in losses.database.ask("SELECT name FROM progress WHERE name LIKE 'refill:%'"):
+        found.append(f"the database has not done its {name}")
+    if losses.is_recovery_due():
+        found.append("Redis has yet to be filled")
     return found
 
 

@@ -1,11 +1,14 @@
 """Checks on the processes: what they write, when they rest, and what they leave behind."""
 
 import math
+import re
 from collections import Counter
 
 from wordle_shared.runtime import inbox
 from wordle_shared.runtime.lease import LEASE_MS, position_field
 from wordle_shared.store import keys
+
+_UNSEAT = re.compile(r'"type":"unseat","tournament":"(\w+)","player":"(\w+)"')
 
 
 class RequestWatch:
@@ -53,6 +56,8 @@ class RequestWatch:
         if identity in self._stored:
             world.report.fail("commits once", f"{store.loop.name} wrote twice under {lease}")
         self._stored.add(identity)
+        for pair in _UNSEAT.findall(repr(request.args)):
+            world.unseated.setdefault(pair, world.redis.now())
 
 
 def unrest(world):
