@@ -7,7 +7,7 @@ import structlog
 from wordle_shared.archive import ArchiveError
 from wordle_shared.archive.signing_keys import archive_public_keys
 from wordle_shared.journal.copies import Extent, Run, runs_between, runs_beyond, time_at
-from wordle_shared.journal.in_archive import JournalInArchive, Segment
+from wordle_shared.journal.in_archive import FILES_AT_ONCE, JournalInArchive, Segment
 from wordle_shared.journal.metrics import Refill
 from wordle_shared.journal.stores import ForeignStoreError, Stores
 from wordle_shared.store import UnavailableError, keys
@@ -101,6 +101,11 @@ class JournalArchiver:
             await self._add(run)
             epochs[run.epoch] = run.through
             self._refill.add(run.count_through(had))
+            # A backup that is only seconds old can lack a log, and yet have the whole journal.
+            ended = [e["tournament"] for _, e in run.events if e["type"] == "tournament_ended"]
+            for first in range(0, len(ended), FILES_AT_ONCE):
+                some = ended[first : first + FILES_AT_ONCE]
+                await asyncio.gather(*map(self._archive_again_if_lost, some))
         held = Extent(deployment, dict(epochs))
         await target.note_extent(held)
         if not held.covers(redis):
@@ -148,12 +153,19 @@ class JournalArchiver:
         for partition in map(keys.match, range((await read_deployment(store)).partitions)):
             flat = await store.call("ZREVRANGE", keys.archived(partition), 0, -1, "WITHSCORES")
             for tournament, since in zip(flat[::2], flat[1::2], strict=True):
-                if await self._target.archive.holds_log(tournament.decode()):
-                    if float(since) < reached_at - BACKUP_MS:
-                        break
-                    continue
-                await store.call("ZADD", keys.finished(partition), since, tournament)
-                await store.call("SPUBLISH", keys.results(partition), "")
-                lost += 1
+                if await self._archive_again_if_lost(tournament.decode()):
+                    lost += 1
+                elif float(since) < reached_at - BACKUP_MS:
+                    break
         if lost:
             log.info("store_refilled", store=self._target.name, logs=lost)
+
+    async def _archive_again_if_lost(self, tournament: str) -> bool:
+        """Return whether the archive has lost a log that Redis still has."""
+        store, partition = self._stores.store, keys.match_of(tournament)
+        since = await store.call("ZSCORE", keys.archived(partition), tournament)
+        if since is None or await self._target.archive.holds_log(tournament):
+            return False
+        await store.call("ZADD", keys.finished(partition), since, tournament)
+        await store.call("SPUBLISH", keys.results(partition), "")
+        return True

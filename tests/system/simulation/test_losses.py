@@ -184,7 +184,7 @@ def emptying_the_actions(real):
         ("no erased name returns", "database", records, "evolve", deaf_to_erasures),
         ("one result", "redis", filling, "restore_games", lambda _: nothing),
         ("no row is lost", "archive", rebuilding, "_replace_rows", emptying_the_actions),
-        ("two copies", "archive", JournalArchiver, "_archive_logs_again", lambda _: nothing),
+        ("two copies", "archive", JournalArchiver, "_archive_again_if_lost", lambda _: nothing),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -220,3 +220,19 @@ def test_a_player_is_not_left_waiting_for_a_tournament_whose_log_no_store_has():
         stage.wait(1)
         assert anna.heard("welcome")[-1]["tournament"] == tournament
         lobby.process.thaw()
+
+
+def test_a_log_is_archived_again_though_the_backup_has_the_whole_journal_so_far():
+    with staged(SERVICES, has_stores=True) as stage:
+        archive, (history,) = stage.losses.archive, stage.running("history")
+        anna, _, tournament = stage.duel()
+        stage.wait(3)
+        backup = archive.backup()
+        history.process.frozen = history.was_frozen = True
+        anna.send("resign", tournament=tournament)
+        stage.wait(0.5)
+        assert tournament in archive.logs()
+        stage.losses.lose(archive, backup, stage.timeline.now)
+        history.process.thaw()
+        stage.wait(3)
+        assert tournament in archive.logs()

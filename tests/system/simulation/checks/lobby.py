@@ -84,7 +84,7 @@ def check_results(world, logs):
         if world.losses and not end and result["outcome"] != "called_off":
             # The log went with Redis before it was archived, and the result did not.
             lost = (x[-1] for x in world.faults.lost_logs[::-1] if x[0]["tournament"] == tournament)
-            end = next(lost, None)
+            end = next((last for last in lost if last["type"] == "tournament_finished"), None)
         logged = end and ("aborted" if end.get("aborted") else "finished", end.get("standings"))
         found = None if result["outcome"] == "called_off" else (result["outcome"], told)
         if found != logged and not world.faults.shards_disagree:
