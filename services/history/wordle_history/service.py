@@ -18,7 +18,7 @@ from wordle_history import accounts, cups, days, ledger, tournaments, views
 from wordle_history.writing import Row, Write, put
 from wordle_shared.archive import ArchiveError
 from wordle_shared.history import Database, DatabaseError, schema
-from wordle_shared.history.journal import EPOCH
+from wordle_shared.history.journal import EPOCH, extent_in
 from wordle_shared.history.progress import PARTIAL, is_partial
 from wordle_shared.history.progress import read as read_progress
 from wordle_shared.history.tables import progress
@@ -65,14 +65,18 @@ class HistoryService:
 
         def work(sql: Connection) -> None:
             schema.prepare(sql)
-            if "source" not in read_progress(sql):
+            saved = read_progress(sql)
+            if "source" not in saved:
                 put(sql, progress, _rows(self._refills_due(source)))
-                if had:
-                    _mark_partial(sql)
+            # Requests are answered from here on, so an emptied or older database must say so now.
+            is_older = survey.redis.held_through(Extent(*extent_in(saved))) < survey.redis.trimmed
+            if had and (is_older or "source" not in saved):
+                _mark_partial(sql)
             if read_progress(sql).get("time_zone") != str(self._zone):
                 sum_periods(self._zone, sql)
 
-        (await self._stores.survey([self._target])).refuse_foreign()
+        survey = await self._stores.survey([self._target])
+        survey.refuse_foreign()
         source, had = await self._source(), await self._had_before()
         await self._database.write(work, PREPARE_SECONDS)
 

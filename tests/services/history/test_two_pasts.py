@@ -6,11 +6,14 @@ from contextlib import closing
 from random import Random
 
 import pytest
+from sqlalchemy import delete
 
 from tests.services.history.world import eventually
 from tests.system.upgrade.test_migration import BrokenOff, Mortal
 from wordle_shared.archive.logs import Logs
 from wordle_shared.history import DatabaseError, WholeHistory
+from wordle_shared.history.journal import EPOCH
+from wordle_shared.history.tables import progress
 from wordle_shared.journal.stores import Stores
 from wordle_shared.journal.transaction import record_alone
 from wordle_shared.ratings.ledger import history_of
@@ -177,6 +180,20 @@ async def test_a_database_that_is_being_refilled_serves_no_part_of_the_past(worl
             await step()
         assert await served.read(bool)
         await world.rebuild()
+        assert await served.read(bool)
+
+
+async def test_an_older_database_serves_nothing_from_the_moment_that_it_is_prepared(world):
+    await world.play(*await world.guests(2))
+    await world.settle()
+    await world.forget()
+    read_so_far = progress.c.name.startswith(EPOCH)
+    await world.database.write(lambda sql: sql.execute(delete(progress).where(read_so_far)))
+    await world.new_service().prepare()
+    with closing(WholeHistory(world.database_url)) as served:
+        with pytest.raises(DatabaseError, match="being filled"):
+            await served.read(bool)
+        await world.settle()
         assert await served.read(bool)
 
 
