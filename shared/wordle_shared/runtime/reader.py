@@ -24,6 +24,9 @@ from wordle_shared.store import Store
 
 PROMPT_SECONDS = 0.1
 """If Redis takes longer than this to answer, the time in its answer is too old to go by."""
+STALE_MS = 500
+"""An answer that ends a silence, and then waits this long for a stalled process, is asked for
+again. Its time would cut the outage short, and the rest might be too short to count as one."""
 MAX_WAITING_REPORTS = 1024
 
 
@@ -105,6 +108,10 @@ class Reader:
         self._announcements.clear()
         asked_at = self._time()
         now, entries = await self._lease.read(self._positions[self._inbox], BATCH_ENTRIES)
+        age = 0 if self._offset is None else self._time() * 1000 + self._offset - now
+        if age > STALE_MS and now - self._heard_at > STALE_MS:
+            self._offset = None
+            return await self._read_inbox()
         # A clock that was set by a late answer would run behind, and make an outage seem shorter.
         is_prompt = self._time() - asked_at <= PROMPT_SECONDS
         self._offset = now - self._time() * 1000 if is_prompt else None

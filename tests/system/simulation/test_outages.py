@@ -469,3 +469,23 @@ def test_a_player_who_sleeps_in_a_booked_room_is_absent_only_from_its_start(wake
             sleeper.send("watch", tournament=tournament)
             stage.wait(0.1)
             assert sleeper.heard("snapshot")[-1]["absentees"] == [sleeper.id]
+
+
+def test_a_worker_that_stalls_as_redis_comes_back_gives_all_of_the_time_back():
+    with staged() as stage:
+        *_, tournament = stage.duel()
+        stage.wait(0.5)
+        (match,) = stage.running("match")
+        ((runner, _),) = match.workers[0].owned.values()
+        for host in stage.hosts:
+            host.store.stalled_until = stage.timeline.now + 1.5
+        stage.wait(0.1)
+        match.process.call_later(0, runner.wake)
+        stage.wait(1.3)
+        match.process.frozen = match.was_frozen = True
+        for gateway in stage.running("gateway"):
+            gateway.store.stalled_until = 0
+        stage.wait(1)
+        match.process.thaw()
+        stage.wait(0.5)
+        assert given_back(stage, tournament) >= 2400
