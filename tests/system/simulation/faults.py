@@ -5,6 +5,7 @@ from contextlib import suppress
 import orjson
 
 from tests.system.simulation import losses
+from tests.system.simulation.checks.cups import abandoned_tables
 from wordle_shared.accounts.players import Players
 from wordle_shared.protocol.refusal import Refusal
 from wordle_shared.store import keys
@@ -224,6 +225,7 @@ class Faults:
         """`replace` takes Redis's data back in time. Each such loss counts as a failover."""
         world = self._world
         self.lost_logs += world.logs().values()
+        self.doomed |= abandoned_tables(world)  # Their cup's call-off may be lost.
         self.failovers += 1
         starts = self._starts()
         replace()

@@ -11,7 +11,6 @@ from types import SimpleNamespace
 from unittest import mock
 
 from tests.system.simulation.checks import lasting
-from tests.system.simulation.checks.cups import abandoned_tables
 from tests.system.simulation.redis.server import EPOCH_MS
 from tests.system.simulation.stores import Files, Keyspace, SimulatedDatabase, Tables
 from wordle_history import rebuilding
@@ -132,7 +131,6 @@ class Losses:
                 holders = [s for s in (self.database, self.archive) if event in s.events()]
                 if len(holders) < 2:
                     self._half_copied.append((event, world.timeline.now, holders))
-            world.faults.doomed |= abandoned_tables(world)  # The call-off may be lost.
             world.faults.replace_redis(replace, away_until)
             world.damage_word_list()
             self._redis_losses.append(world.timeline.now)

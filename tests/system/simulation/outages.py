@@ -18,8 +18,9 @@ class Outages:
     def update(self):
         """Call it whenever a process, a connection, Redis or a lease may have changed."""
         world = self._world
-        working = [] if world.redis.full else [host for host in world.hosts if host.working]
-        gateway = any(host.accepting or host.sockets for host in working)
+        working = [host for host in world.hosts if host.working]
+        # A full Redis takes nothing from a gateway. That is an outage, whatever the workers do.
+        gateway = not world.redis.full and any(host.accepting or host.sockets for host in working)
         workers = {worker.id.encode() for host in working for worker in host.workers}
         for number in range(world.plan.settings.partitions):
             owner = world.redis.ask("HGET", keys.match(number).lease, "owner")
