@@ -58,8 +58,20 @@ class JournalArchiver:
         self._newest: list[Segment] = []
         """The last file of an earlier step, and the first and last of the latest that added any."""
         self._has_added = False
+        self._was_away = False
 
     async def copy_journal(self) -> None:
+        try:
+            await self._copy_journal()
+            if self._was_away:
+                # It may have come back from a backup that has the whole journal, but not every log.
+                await self._archive_logs_again((await read_deployment(self._stores.store)).now)
+                self._was_away = False
+        except ArchiveError:
+            self._was_away = True
+            raise
+
+    async def _copy_journal(self) -> None:
         stores, target = self._stores, self._target
         had = await stores.copied_through(target)
         redis, held = await stores.begin_copying(target)

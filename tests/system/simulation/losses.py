@@ -157,7 +157,15 @@ class Losses:
         return not ids or any(due) or is_behind
 
     def is_made_good(self):
-        return self._backups[self.redis] and not lasting.behind(self._world, self.survivors.keys())
+        world = self._world
+        were_archived = (
+            name.decode()
+            for match in world.partitions[2:]
+            for name in world.redis.ask("ZRANGE", keys.archived(match), 0, -1)
+        )
+        if not self._backups[self.redis] or set(were_archived) - self.archive.logs().keys():
+            return False
+        return not lasting.behind(world, self.survivors.keys())
 
     def rebuild(self, retrying=lambda write: write()):
         world = self._world

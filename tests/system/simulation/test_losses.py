@@ -236,3 +236,13 @@ def test_a_log_is_archived_again_though_the_backup_has_the_whole_journal_so_far(
         history.process.thaw()
         stage.wait(3)
         assert tournament in archive.logs()
+
+
+def test_an_archive_that_has_been_away_is_searched_for_lost_logs():
+    with staged(SERVICES, has_stores=True) as stage:
+        archive = stage.losses.archive
+        before_and_after_a_backup(stage, archive)
+        backup = {name: data for name, data in archive.files.items() if ".ndjson" not in name}
+        stage.losses.lose(archive, backup, stage.timeline.now + 2)
+        stage.wait(6)
+        assert archive.logs()
