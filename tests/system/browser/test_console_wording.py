@@ -51,6 +51,7 @@ async def test_a_change_of_words_says_what_came_of_it_in_norwegian_too(serve, vi
     await expect(mia(".failed")).to_have_text("Denne spilleren finnes ikke.Prøv igjen")
 
 
+@pytest.mark.long
 async def test_a_shared_first_place_and_a_lost_turn_whose_cause_is_no_longer_kept(
     serve, visit, clients
 ):

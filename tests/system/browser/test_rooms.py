@@ -178,6 +178,7 @@ async def test_a_backends_room_counts_down_and_says_who_may_not_enter(serve, vis
     await ann.sees("This game was called off.")
 
 
+@pytest.mark.long
 async def test_settings_last_and_a_forgotten_guest_starts_anew(serve, visit):
     server = serve(bots=True, bot_seconds=100, seats=16)
     visitor = await visit(server.url)

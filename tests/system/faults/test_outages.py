@@ -73,7 +73,9 @@ async def test_sockets_hear_of_an_outage_and_of_its_end(fleet, clients):
     for member in fleet.of("match"):
         member.kill()
     killed_at = now_ms()
-    since = (await mover.expect("outage", after=heard))["since"]
+    # A gateway that was up before the workers may still tell of the end of that first outage.
+    began = await mover.until(lambda frame: frame["type"] == "outage" and frame["since"], heard)
+    since, heard = began["since"], mover.frames.index(began)
     assert since <= killed_at + 1000
     newcomer = await clients.connect(mover.url)
     await newcomer.expect("outage", since=since)
