@@ -23,7 +23,7 @@ def assert_nothing_hidden_reached(client, log):
     played = {event["word"] for event in log if "word" in event}
     vocabulary = {text for event in log for text in texts_in({**event, "word": None})}
     vocabulary |= {"names", "lobby", "state", "intro", "token", "before", "after", "error"}
-    vocabulary |= {"status", "code", "host", "room"}
+    vocabulary |= {"status", "code", "host", "room", "left", "duels", "rows", "outage", "since"}
     for frame, raw in zip(client.frames, client.raw, strict=True):
         if frame["type"] == "tournament_finished":
             break
